@@ -1,0 +1,5 @@
+"""`preceptor eval ...`"""
+
+import typer
+
+app = typer.Typer()

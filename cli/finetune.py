@@ -1,0 +1,5 @@
+"""`preceptor finetune ...`"""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Alpha, manual coverage, behaviour counts and alliance."""

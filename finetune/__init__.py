@@ -1,0 +1,1 @@
+"""Training sets, splits, QLoRA and specialists' training."""

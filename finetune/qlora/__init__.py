@@ -1,0 +1,1 @@
+"""QLoRA training of the writer."""

@@ -1,0 +1,1 @@
+"""Files, recordings and coded corpora to typed data, and de-identification."""

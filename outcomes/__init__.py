@@ -1,0 +1,1 @@
+"""Emotion dynamics and outcome models across sessions."""

@@ -1,0 +1,1 @@
+"""Numbered evidence, the composed narrative, citation checks and pages."""

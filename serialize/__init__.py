@@ -1,0 +1,1 @@
+"""Pooling, and each prompt beside its answer's schema and parser."""

@@ -1,0 +1,1 @@
+"""LLM engines: vLLM, a URL, transformers."""

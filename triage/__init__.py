@@ -1,0 +1,1 @@
+"""Flags, incongruence, volatility, experience, the D-CUI and protocols."""
