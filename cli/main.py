@@ -1,4 +1,4 @@
-"""The dispatcher. A command's module is imported only when that command, or its help, is asked for."""
+"""The dispatcher. It imports only the module of the command that was asked for."""
 
 import importlib
 import sys

@@ -1,4 +1,4 @@
-"""Errors for people: one line with the place, the cause and the fix, and none of a session's words."""
+"""Errors for people: one line with the place, the cause and the fix, and no session's words."""
 
 import importlib
 from types import ModuleType

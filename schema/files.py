@@ -58,7 +58,7 @@ def private_folder(path: Path) -> Path:
 
 
 def write_private(path: Path, content: str | bytes) -> None:
-    """Replace `path` in one step, so that a crash leaves the old file or the new, with mode 0600."""
+    """Replace `path` in one step, with mode 0600: a crash leaves the old file or the new."""
     handle, partial = tempfile.mkstemp(
         dir=private_folder(path.parent), prefix=".", suffix=".partial"
     )

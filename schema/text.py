@@ -1,6 +1,7 @@
 """How speech is cut into words and sentences, with or without punctuation."""
 
 import hashlib
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -48,11 +49,7 @@ def fingerprint(texts: Iterable[str]) -> str:
 def sentence_spans(text: str) -> list[Span]:
     """Character spans that hold every word of `text`, none longer than `LONGEST_SENTENCE_WORDS`."""
     cuts = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    return [
-        span
-        for start, end in zip(cuts, cuts[1:], strict=False)
-        for span in _pieces(text, start, end)
-    ]
+    return [span for start, end in itertools.pairwise(cuts) for span in _pieces(text, start, end)]
 
 
 def sentences(text: str) -> list[str]:

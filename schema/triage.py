@@ -39,7 +39,7 @@ class Flag(Record):
     line: int | None = None
     start: float | None = None
     assessed: bool | None = None
-    """For an alert or a possible one: whether the therapist asked directly or made a safety plan."""
+    """For a possible alert: whether the therapist asked directly or planned for safety."""
     assessment: list[AssessmentStep] = []
 
 
