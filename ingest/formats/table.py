@@ -1,0 +1,114 @@
+"""Tables of turns: a row for each, and any number of sessions."""
+
+from collections.abc import Sequence
+
+from ...schema.errors import InputError
+from ...schema.labels import Role
+from ..labels import label_roles
+from ..speech import Transcript, Utterance, parse_seconds
+from ..tables import SESSION_ID, Aliases, Row, Table
+
+TURN_COLUMNS: Aliases = {
+    "text": (
+        *("utterance_text", "vol_text", "utt_text", "utterance", "value", "content", "message"),
+        *("speech", "transcript", "transcription", "dialogue", "sentence", "words", "said"),
+    ),
+    "speaker": (
+        *("interlocutor", "speaker_name", "speaker_label", "speaker_id", "who", "name"),
+        *("participant", "person", "author", "sender", "talker", "spk"),
+    ),
+    "role": ("speaker_role",),
+    "start": (
+        *("start_time", "start_s", "start_sec", "start_seconds", "start_ms", "begin"),
+        *("begin_time", "onset", "timestamp", "time", "timecode", "tmin", "xmin"),
+    ),
+    "end": (
+        *("end_time", "stop_time", "end_s", "end_sec", "end_seconds", "end_ms", "stop"),
+        *("finish", "offset", "tmax", "xmax"),
+    ),
+    "session_id": SESSION_ID,
+    "utterance_id": ("turn_id", "turn", "utterance_number"),
+    "annotator_id": ("annotator", "coder", "coder_id", "rater", "rater_id"),
+}
+_DAY_S = 86_400
+_SLOWEST_S_PER_WORD = 8
+_FASTEST_S_PER_WORD = 0.002
+
+
+def split_sessions(table: Table) -> dict[str, list[Row]]:
+    """Rows by session id, which is "" if there is none. An empty id repeats the one above."""
+    sessions: dict[str, list[Row]] = {}
+    session_id = ""
+    for row in table.rows:
+        session_id = row["session_id"] or session_id
+        sessions.setdefault(session_id, []).append(row)
+    return sessions
+
+
+def rows_by_turn(rows: Sequence[Row]) -> list[list[Row]]:
+    """The rows that have words. Several annotators' rows for one turn come together."""
+    turns: dict[object, list[Row]] = {}
+    seen: dict[tuple[str, str], int] = {}
+    for row in rows:
+        if not row["text"]:
+            continue
+        key: object = row.line
+        if annotator := row["annotator_id"]:
+            said = f"{row['utterance_id']}\n{row['speaker']}\n{row['text']}"
+            seen[annotator, said] = seen.get((annotator, said), 0) + 1
+            key = said, seen[annotator, said]
+        turns.setdefault(key, []).append(row)
+    return list(turns.values())
+
+
+def parse_rows(table: Table, rows: Sequence[Row]) -> Transcript:
+    """One session's rows. An empty speaker repeats the one above, as a merged cell does."""
+    roles = label_roles({row["role"] for row in rows if row["role"]})
+    utterances, speaker, role_of = [], "", {}
+    for row, *_ in rows_by_turn(rows):
+        speaker = row["speaker"] or row["role"] or speaker
+        if roles.get(row["role"], Role.UNKNOWN) is not Role.UNKNOWN:
+            role_of[speaker] = roles[row["role"]]
+        start, end = _seconds(table, row, "start"), _seconds(table, row, "end")
+        utterances.append(
+            Utterance(speaker, row["text"], start, end, row.line, role_of.get(speaker))
+        )
+    transcript = Transcript(utterances)
+    _correct_units(transcript, table.headings.get("start", ""))
+    return transcript
+
+
+def _seconds(table: Table, row: Row, column: str) -> float | None:
+    if (cell := row.value(column)) is None:
+        return None
+    seconds = parse_seconds(cell)
+    if seconds is None or seconds < 0:
+        raise InputError(
+            f"{table.name}:{row.line}: {column} is not a time. "
+            "Give seconds (83.5) or a clock (1:23.5), or leave it empty."
+        )
+    return seconds
+
+
+def _correct_units(transcript: Transcript, heading: str) -> None:
+    """Times at which nobody could have said these words are in another unit."""
+    utterances = transcript.utterances
+    times = [time for each in utterances for time in (each.start, each.end) if time is not None]
+    if len(set(times)) < 2:
+        return
+    pace = (max(times) - min(times)) / sum(len(each.text.split()) for each in utterances)
+    is_slow = pace > _SLOWEST_S_PER_WORD
+    if "ms" in heading.lower().replace("_", " ").replace("(", " ").rstrip(")").split():
+        factor, unit = 1 / 1000, "milliseconds"
+    elif is_slow and all(time % 60 == 0 for time in times) and len(set(times)) > 3:
+        factor, unit = 1 / 60, "minutes and seconds that a spreadsheet took for hours and minutes"
+    elif pace > 10 * _SLOWEST_S_PER_WORD and all(time.is_integer() for time in times):
+        factor, unit = 1 / 1000, "milliseconds"
+    elif pace < _FASTEST_S_PER_WORD and max(times) < 1:
+        factor, unit = _DAY_S, "a spreadsheet's fractions of a day"
+    else:
+        return
+    for each in utterances:
+        each.start = each.start and round(each.start * factor, 3)
+        each.end = each.end and round(each.end * factor, 3)
+    transcript.notices.append(f"The times were read as {unit}.")

@@ -1,0 +1,140 @@
+"""Rows of cells from delimited text or a workbook, before any of them is taken for a header."""
+
+import csv
+import datetime
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from ..schema.errors import InputError
+from ..schema.files import decode
+from . import limits
+
+Cells = tuple[int, list[str]]
+"""A row that is not blank, after its line number."""
+
+_DELIMITERS = ",\t;|"
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x00\x1a]")
+_LINE_END = re.compile("\r\r\n|[\r\x0b\x0c\x85\u2028\u2029]\n?")
+_LEGACY_OFFICE = b"\xd0\xcf\x11\xe0"
+_WIDEST_SHEET = 1024
+
+csv.field_size_limit(limits.FILE_BYTES)
+
+
+class Grid(Protocol):
+    @property
+    def delimiter(self) -> str: ...
+
+    def rows(self, lenient: bool = False) -> Iterator[Cells]: ...
+
+
+@dataclass(frozen=True)
+class Delimited:
+    text: str
+    delimiter: str
+
+    def rows(self, lenient: bool = False) -> Iterator[Cells]:
+        """Raises `csv.Error` at a stray quote, which would join rows, unless `lenient`."""
+        reader = csv.reader(
+            io.StringIO(self.text),
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_MINIMAL if lenient or self._is_quoted() else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=not lenient,
+        )
+        line = 1
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield line, cells
+            line = reader.line_num + 1
+
+    def _is_quoted(self) -> bool:
+        """Many programs write tab-separated text with no quoting, so a quote is just speech."""
+        if self.delimiter != "\t":
+            return True
+        try:
+            return all(True for _ in csv.reader(io.StringIO(self.text), "excel-tab", strict=True))
+        except csv.Error:
+            return False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    cells: list[Cells]
+    delimiter: str = ""
+
+    def rows(self, lenient: bool = False) -> Iterator[Cells]:
+        return (row for row in self.cells if any(row[1]))
+
+
+def read_text(name: str, data: bytes) -> str:
+    """Decoded, with plain line ends and without invisible characters."""
+    if data.startswith(_LEGACY_OFFICE):
+        raise InputError(
+            f"{name}: this is an old or password-protected Office file. "
+            "Save it as DOCX or XLSX, without a password."
+        )
+    return tidy(decode(data, name))
+
+
+def tidy(text: str) -> str:
+    return _LINE_END.sub("\n", _INVISIBLE.sub("", text)).replace("\xa0", " ")
+
+
+def read_grids(name: str, data: bytes) -> list[tuple[str, list[Grid]]]:
+    """Each sheet's name for messages, and the ways that it could be cut into cells."""
+    if not limits.is_zip(data):
+        return [(name, delimited(read_text(name, data)))]
+    sheets = read_workbook(name, data)
+    return [
+        (name if len(sheets) == 1 else f"{name}[{title}]", [sheet])
+        for title, sheet in sheets.items()
+    ]
+
+
+def delimited(text: str) -> list[Grid]:
+    return [Delimited(text, delimiter) for delimiter in _DELIMITERS]
+
+
+def read_workbook(name: str, data: bytes) -> dict[str, Sheet]:
+    import openpyxl
+
+    limits.open_zip(name, data).close()
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            return {sheet.title: _read_sheet(sheet) for sheet in book.worksheets}
+    except Exception:  # openpyxl passes on whatever its zip and XML readers raise
+        raise InputError(f"{name}: this is not a readable workbook. Save it as XLSX.") from None
+
+
+def _read_sheet(sheet: Any) -> Sheet:
+    sheet.reset_dimensions()  # some programs declare too few rows
+    rows = enumerate(sheet.iter_rows(), start=1)
+    return Sheet([(line, list(map(_shown, row[:_WIDEST_SHEET]))) for line, row in rows if row])
+
+
+def _shown(cell: Any) -> str:
+    """A cell as the person who typed it sees it."""
+    match value := cell.value:
+        case None:
+            return ""
+        case datetime.datetime() if value.year > 1904:
+            return value.isoformat(" ").removesuffix(" 00:00:00")
+        case datetime.datetime() | datetime.time():
+            seconds = value.hour * 3600 + value.minute * 60 + value.second + value.microsecond / 1e6
+            return _clock(seconds)
+        case datetime.timedelta():
+            return _clock(value.total_seconds())
+        case float() if value.is_integer():
+            return str(int(value))
+        case _:
+            return tidy(str(value)).strip()
+
+
+def _clock(seconds: float) -> str:
+    return f"{int(seconds // 3600)}:{int(seconds % 3600 // 60):02}:{seconds % 60:06.3f}"

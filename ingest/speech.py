@@ -1,0 +1,103 @@
+"""What every format is parsed to, and how that becomes a session's turns."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from ..schema.labels import Role
+from ..schema.session import Session, SessionInfo, Turn
+from . import limits
+from .labels import label_roles
+from .tables import parse_number
+
+UNKNOWN_SPEAKER = "Unknown"
+CLOCK = r"\d{1,3}:\d{1,2}(?::0?\d{1,2})?(?:[.,]\d{1,6})?"
+_CLOCK = re.compile(rf"[\[(]?(?:[\d/.-]{{8,10}}[T ])?({CLOCK})(?:Z| ?([ap])\.?m\.?)?[\])]?", re.I)
+
+
+@dataclass(slots=True)
+class Utterance:
+    """A row, a cue or a paragraph. The speaker is empty where the file names none."""
+
+    speaker: str
+    text: str
+    start: float | None = None
+    end: float | None = None
+    line: int | None = None
+    role: Role | None = None
+
+
+@dataclass
+class Transcript:
+    utterances: list[Utterance]
+    notices: list[str] = field(default_factory=list)
+    info: SessionInfo = field(default_factory=SessionInfo)
+
+
+def parse_seconds(stamp: str) -> float | None:
+    """From `83.5`, `83,5 s`, `1:23.5`, `00:01:23,500` or `2:01:23 PM`."""
+    if not (match := _CLOCK.fullmatch(stamp.strip())):
+        return parse_number(stamp.removesuffix("s"))
+    parts = [float(part) for part in match[1].replace(",", ".").split(":")]
+    if match[2]:
+        parts = [parts[0] % 12 + 12 * (match[2].lower() == "p"), *parts[1:], 0][:3]
+    return round(sum(part * 60**power for power, part in enumerate(reversed(parts))), 6)
+
+
+def merge_runs(utterances: Iterable[Utterance]) -> list[Utterance]:
+    """Join what one named speaker says in a row: captions cut a turn into many cues."""
+    runs: list[list[Utterance]] = []
+    for utterance in utterances:
+        if not utterance.text.strip():
+            continue
+        if runs and utterance.speaker and runs[-1][0].speaker == utterance.speaker:
+            runs[-1].append(utterance)
+        else:
+            runs.append([utterance])
+    return [
+        replace(
+            run[0],
+            text=" ".join(part.text for part in run),
+            end=max((part.end for part in run if part.end is not None), default=None),
+        )
+        for run in runs
+    ]
+
+
+def to_turns(utterances: Iterable[Utterance]) -> list[Turn]:
+    """A turn for each utterance with words, and a role where its row or its label gives one."""
+    spoken = [utterance for utterance in utterances if utterance.text.strip()]
+    spellings: dict[str, str] = {}
+    speakers = [_first_spelling(utterance.speaker, spellings) for utterance in spoken]
+    roles = label_roles(spellings.values())
+    return [
+        Turn(
+            id=number,
+            speaker=speaker,
+            role=utterance.role or roles[speaker],
+            text=" ".join(utterance.text.split()),
+            start=utterance.start,
+            end=None if (utterance.end or 0) < (utterance.start or 0) else utterance.end,
+            line=utterance.line,
+        )
+        for number, (utterance, speaker) in enumerate(zip(spoken, speakers, strict=True))
+    ]
+
+
+def to_session(session_id: str, name: str, transcript: Transcript) -> Session:
+    """`name` is the file's. Refuses a session that is over the limits."""
+    utterances = transcript.utterances
+    limits.check_count(name, len(utterances), limits.SESSION_TURNS, "turns in a session")
+    characters = sum(len(utterance.text) for utterance in utterances)
+    limits.check_count(name, characters, limits.SESSION_CHARACTERS, "characters in a session")
+    return Session(
+        id=session_id,
+        turns=to_turns(utterances),
+        info=transcript.info.model_copy(update={"source": name}),
+        notices=transcript.notices,
+    )
+
+
+def _first_spelling(speaker: str, spellings: dict[str, str]) -> str:
+    label = " ".join(speaker.split()).rstrip(":") or UNKNOWN_SPEAKER
+    return spellings.setdefault(label.casefold(), label)

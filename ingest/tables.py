@@ -1,0 +1,176 @@
+"""The one reader of the tables that people save: CSV, TSV and XLSX."""
+
+import csv
+import itertools
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..schema.errors import InputError
+from . import limits
+from .grids import Grid, read_grids
+
+Aliases = Mapping[str, Sequence[str]]
+"""For each column's own name, the other headings that it may have, the likeliest first."""
+
+SESSION_ID = (
+    *("transcript_id", "conv_id", "conversation_id", "dialogue_id", "interview_id"),
+    *("session", "transcript", "conversation", "session_name", "file", "filename"),
+)
+ID_ALIASES: Aliases = {"session_id": (*SESSION_ID, "participant_id", "participant", "id")}
+MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "?"})
+_HEADER_WITHIN_ROWS = 40
+_UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")
+
+
+class MissingColumnsError(InputError):
+    """No row of the file is the header that was asked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        """The cell without its outer spaces; empty if the row or the table lacks it."""
+        return self.cells.get(column, "")
+
+    def value(self, column: str) -> str | None:
+        """None where the cell is empty or says that it is missing. Not for speech."""
+        return None if self[column].lower() in MISSING else self[column]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    headings: dict[str, str]
+    """For each column's name, in order, its heading as typed."""
+    rows: list[Row]
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self.headings)
+
+    def column(self, typed: str) -> str:
+        """The name of the column that a user means by `typed`."""
+        for column, heading in self.headings.items():
+            if _key(typed) in (_key(column), _key(heading)):
+                return column
+        raise InputError(
+            f"{self.name}: there is no column '{typed}'. It has: {', '.join(self.columns)}."
+        )
+
+    def number(self, row: Row, column: str) -> float | None:
+        """A cell with a decimal point or a decimal comma; None if it is missing."""
+        if (cell := row.value(column)) is None:
+            return None
+        if (number := parse_number(cell)) is None:
+            raise InputError(
+                f"{self.name}:{row.line}: {column} is not a number. Correct it or leave it empty."
+            )
+        return number
+
+
+def parse_number(cell: str) -> float | None:
+    plain = "".join(cell.split()).replace("−", "-").lstrip("'")
+    if "," in plain and "." in plain:
+        plain = plain.replace(min(",.", key=plain.rindex), "")  # the first marks thousands
+    try:
+        number = float(plain.replace(",", "."))
+    except ValueError:
+        return None
+    return number if math.isfinite(number) else None
+
+
+def column_name(heading: str) -> str:
+    """`Start time (s)` is `start_time`."""
+    plain = unicodedata.normalize("NFKC", _UNIT.sub("", heading) or heading)
+    return "_".join(re.findall(r"[^\W_]+", plain.lower()))
+
+
+def read_table(path: Path, required: Sequence[str] = (), aliases: Aliases = ID_ALIASES) -> Table:
+    """The first table in the file whose header has the `required` columns. Every cell is text."""
+    return parse_tables(path.name, limits.read_bytes(path), required, aliases)[0]
+
+
+def parse_tables(name: str, data: bytes, required: Sequence[str], aliases: Aliases) -> list[Table]:
+    """A table for each sheet that has the `required` columns; one at least."""
+    tables = []
+    for sheet, readings in read_grids(name, data):
+        if table := find_table(sheet, readings, required, aliases):
+            tables.append(table)
+    if not tables:
+        raise MissingColumnsError(
+            f"{name}: found no header with the columns {', '.join(required)}. Name them in row 1."
+            if required
+            else f"{name}: the file is empty. Save the table again."
+        )
+    return tables
+
+
+def find_table(
+    name: str, readings: Iterable[Grid], required: Sequence[str], aliases: Aliases
+) -> Table | None:
+    """The table under the best header. `readings` are the ways to cut one sheet into cells."""
+    candidates = []
+    for grid in readings:
+        top = list(itertools.islice(grid.rows(lenient=True), _HEADER_WITHIN_ROWS))
+        # With nothing to look for, the header is the first row as wide as most rows.
+        widths = sorted(sum(map(bool, cells)) for _, cells in top)
+        for line, cells in top:
+            names = _name_columns(cells, aliases)
+            fits = required or len(names) >= widths[len(widths) // 2]
+            if fits and set(required) <= set(names.values()):
+                candidates.append((len(names), line, grid, cells, names))
+                break
+    if not candidates:
+        return None
+    _, line, grid, header, names = max(candidates, key=lambda found: (found[0], -found[1]))
+    rows = list(itertools.islice(_rows(name, grid, line, header, names), limits.TABLE_ROWS + 1))
+    limits.check_count(name, len(rows), limits.TABLE_ROWS, "rows")
+    return Table(name, {column: header[at] for at, column in names.items()}, rows)
+
+
+def _key(heading: str) -> str:
+    return column_name(heading).replace("_", "")
+
+
+def _name_columns(header: Sequence[str], aliases: Aliases) -> dict[int, str]:
+    names: dict[int, str] = {}
+    keys = [_key(heading) for heading in header]
+    for column, others in aliases.items():
+        places = (keys.index(key) for key in map(_key, (column, *others)) if key in keys)
+        if (at := next((at for at in places if at not in names), None)) is not None:
+            names[at] = column
+    for at, heading in enumerate(header):
+        if keys[at] and at not in names:
+            column = column_name(heading)
+            names[at] = f"{column}_{at + 1}" if column in names.values() else column
+    return dict(sorted(names.items()))
+
+
+def _rows(
+    name: str, grid: Grid, header_line: int, header: list[str], names: Mapping[int, str]
+) -> Iterator[Row]:
+    line, last = header_line, len(header) - 1
+    try:
+        for line, cells in grid.rows():
+            if line <= header_line or cells == header:
+                continue
+            if grid.delimiter and any(cells[last + 1 :]):
+                if names.get(last) != "text":
+                    raise InputError(
+                        f"{name}:{line}: the row has more cells than the header. "
+                        f"Put double quotes around any cell that holds {grid.delimiter!r}."
+                    )
+                cells[last] = f"{grid.delimiter} ".join(filter(None, cells[last:]))
+            yield Row(line, {column: cells[at] for at, column in names.items() if at < len(cells)})
+    except csv.Error:
+        raise InputError(
+            f"{name}:{line + 1}: a double quote is not closed, here or just below. "
+            "Close it, and double any quote inside a cell."
+        ) from None
