@@ -1,0 +1,151 @@
+"""The task "code": windows of turns, with a marker after each turn for each question.
+
+    T: What brings you here? => ^ ~
+    C [flatter than usual]: My wife made me come. => ^ ~
+
+A code is the next-token distribution at its marker and never enters the text, so one forward
+pass codes a whole window.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ..schema.adapter import WINDOW_TOKENS, Question
+from ..schema.errors import WriterError
+from ..schema.labels import TASK_LABELS, Role
+from ..schema.session import Code, Turn
+from .tokens import PromptTokenizer, as_data
+
+INSTRUCTION = "Code each therapy turn: => technique, ^ alliance, ~ risk."
+LABELS: dict[Question, tuple[str, ...]] = {
+    "behaviour": TASK_LABELS["behaviour"],
+    "talk": TASK_LABELS["talk"],
+    "alliance": ("neutral", "collaboration", "empathy", "rupture", "repair"),
+    "risk": ("none", "concern", "alert"),
+}
+MARKERS: dict[Question, str] = {"behaviour": " =>", "talk": " =>", "alliance": " ^", "risk": " ~"}
+SPEAKERS = {Role.THERAPIST: "T", Role.CLIENT: "C", Role.OTHER: "O", Role.UNKNOWN: "O"}
+_TECHNIQUE: dict[Role, Question] = {Role.THERAPIST: "behaviour", Role.CLIENT: "talk"}
+_CONTEXT_TOKENS = 32
+"""A window opens with this much of the turn before it, since "Yeah" needs its question."""
+
+
+@dataclass(frozen=True)
+class Marker:
+    position: int
+    """The index of the marker's last token: the logits there predict the label."""
+    turn: int
+    question: Question
+    label_ids: tuple[int, ...]
+    """The first token of each of `LABELS[question]`."""
+
+    def target(self, label: str) -> int:
+        return self.label_ids[LABELS[self.question].index(label)]
+
+
+@dataclass
+class Window:
+    ids: list[int]
+    markers: list[Marker] = field(default_factory=list)
+
+
+Scores = list[list[float]]
+"""For each marker of a window, the logit or log-probability of each of its labels."""
+
+
+class CodeTask:
+    def __init__(self, tokenizer: PromptTokenizer, window_tokens: int = WINDOW_TOKENS) -> None:
+        self._encode = tokenizer.encode
+        self._window_tokens = window_tokens
+        self._head = tokenizer.frame(INSTRUCTION)[0]
+        self._marker_ids = {question: self._encode(text) for question, text in MARKERS.items()}
+        self.label_ids = {
+            question: tuple(self._encode(f" {label}")[0] for label in labels)
+            for question, labels in LABELS.items()
+        }
+        if any(len(set(ids)) < len(ids) for ids in self.label_ids.values()):
+            raise WriterError("Two codes start with the same token. Choose another base model.")
+
+    def windows(
+        self,
+        turns: Sequence[Turn],
+        cues: Sequence[str] | None = None,
+        read: Collection[Question] = tuple(LABELS),
+    ) -> list[Window]:
+        """Windows that hold every word. `cues` has a few words, or none, for each turn.
+
+        Every marker is always in the text; those of the questions in `read` are listed.
+        """
+        windows: list[Window] = []
+        context: list[int] = []
+        for turn, cue in zip(turns, cues or [""] * len(turns), strict=True):
+            speaker = SPEAKERS[turn.role] + (f" [{as_data(cue)}]" if cue else "")
+            lead = self._encode(f"\n{speaker}:")
+            questions = questions_for(turn.role)
+            overhead = len(lead) + sum(len(self._marker_ids[question]) for question in questions)
+            for piece in self._pieces(turn.text, overhead):
+                if (
+                    not windows
+                    or len(windows[-1].ids) + overhead + len(piece) > self._window_tokens
+                ):
+                    windows.append(Window([*self._head, *context]))
+                windows[-1].ids += lead + piece
+                self._mark(windows[-1], turn.id, questions, read)
+                context = self._encode(f"\n{SPEAKERS[turn.role]}:") + piece[-_CONTEXT_TOKENS:]
+        return windows
+
+    def _pieces(self, text: str, overhead: int) -> Iterator[list[int]]:
+        """A turn's tokens, in equal parts if one window cannot hold them."""
+        ids = self._encode(f" {as_data(text)}")
+        context = _CONTEXT_TOKENS + len(self._encode("\nT:"))
+        room = self._window_tokens - len(self._head) - context - overhead
+        size = math.ceil(len(ids) / math.ceil(len(ids) / room))
+        return (ids[start : start + size] for start in range(0, len(ids), size))
+
+    def _mark(
+        self, window: Window, turn: int, questions: Iterable[Question], read: Collection[Question]
+    ) -> None:
+        for question in questions:
+            window.ids += self._marker_ids[question]
+            if question in read:
+                marker = Marker(len(window.ids) - 1, turn, question, self.label_ids[question])
+                window.markers.append(marker)
+
+
+def questions_for(role: Role) -> list[Question]:
+    """Risk is asked of every turn, since speakers' labels get swapped."""
+    return [_TECHNIQUE[role], "alliance", "risk"] if role in _TECHNIQUE else ["alliance", "risk"]
+
+
+def parse(windows: Sequence[Window], scores: Sequence[Scores]) -> dict[int, dict[str, Code]]:
+    """The codes of each turn, by its id and then by question."""
+    pieces: defaultdict[tuple[int, Question], list[list[float]]] = defaultdict(list)
+    for window, window_scores in zip(windows, scores, strict=True):
+        for marker, logits in zip(window.markers, window_scores, strict=True):
+            pieces[marker.turn, marker.question].append(_softmax(logits))
+    codes: defaultdict[int, dict[str, Code]] = defaultdict(dict)
+    for (turn, question), distributions in pieces.items():
+        codes[turn][question] = _code(question, distributions)
+    return dict(codes)
+
+
+def _softmax(logits: Sequence[float]) -> list[float]:
+    top = max(logits)
+    weights = [math.exp(logit - top) for logit in logits]
+    total = sum(weights)
+    if not math.isfinite(total):
+        raise WriterError("The model gave no finite score for a code. Check its precision.")
+    return [weight / total for weight in weights]
+
+
+def _code(question: Question, pieces: list[list[float]]) -> Code:
+    """A long turn is as risky as its riskiest piece; its other codes are the pieces' mean."""
+    if question == "risk":
+        merged = max(pieces, key=lambda p: (p.index(max(p)), p[-1]))
+    else:
+        merged = [sum(column) / len(pieces) for column in zip(*pieces, strict=True)]
+    probabilities = {label: round(p, 4) for label, p in zip(LABELS[question], merged, strict=True)}
+    label = max(probabilities, key=probabilities.__getitem__)
+    return Code(label=label, confidence=probabilities[label], probabilities=probabilities)
