@@ -20,6 +20,8 @@ CLAIM_CHARACTERS = 240
 REWORDING_CHARACTERS = 180
 ANSWER_TOKENS = 900
 """Room for the longest answer that the schema allows. A usual one takes a third of it."""
+SEPARATORS = (",", ":")
+"""The only ones that vLLM's grammar admits once free whitespace is turned off."""
 # The fewest and the most claims in each section that has evidence to cite.
 CLAIMS: dict[Section, tuple[int, int]] = {
     "summary": (1, 1),
@@ -103,8 +105,7 @@ def answer(narrative: Narrative, shown: Digest) -> str:
         if labels := {shown.evidence[label].id: label for label in shown.citable(section)}:
             claims = (_answered(claim, section, labels) for claim in getattr(narrative, section))
             sections[section] = list(filter(None, claims))[: min(CLAIMS[section][1], len(labels))]
-    # The default separators are the only ones that xgrammar allows when whitespace is fixed.
-    return json.dumps(sections, ensure_ascii=False)
+    return json.dumps(sections, ensure_ascii=False, separators=SEPARATORS)
 
 
 def _answered(claim: Claim, section: Section, labels: dict[str, str]) -> dict[str, str] | None:
