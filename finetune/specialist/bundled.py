@@ -1,0 +1,18 @@
+"""The recipes of the specialists that ship."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from .emotions import goemotions
+from .recipe import Recipe, TrainingSet
+from .risk import risk
+from .sentences import skills
+from .turns import conversation
+
+# Each training set is built from the folder that `preceptor download` fills.
+BUNDLED: dict[str, tuple[Callable[[Path], TrainingSet], Recipe]] = {
+    "conversation": (conversation, Recipe(epochs=4, no_context_share=0.15, balance=0.3)),
+    "sentences": (skills, Recipe(epochs=8, learning_rate=2e-3, batch_tokens=512)),
+    "emotions": (goemotions, Recipe(epochs=3, learning_rate=1.5e-3, unpunctuated_share=0.25)),
+    "risk": (risk, Recipe(architecture="peak", epochs=4, learning_rate=1.5e-3)),
+}

@@ -1,0 +1,59 @@
+"""How a specialist is trained, and what it is trained on."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import Field
+
+from ...schema.base import Record
+from ...schema.specialist import Head, SeenSession, Unit
+from ...specialists.encoder import BUNDLED_ENCODER
+from ...specialists.windows import Passage
+
+Loss = Literal["plain", "stratified", "focal", "class-balanced", "logit-adjusted"]
+
+
+class Recipe(Record):
+    encoder: str = BUNDLED_ENCODER
+    architecture: str = "mean"
+    epochs: int = Field(4, ge=1)
+    learning_rate: float = Field(1e-3, gt=0)
+    rank: int = Field(16, ge=1)
+    batch_tokens: int = Field(1024, ge=64)
+    loss: Loss = "stratified"
+    """For multi-label heads."""
+    unpunctuated_share: float = Field(0.35, ge=0, le=1)
+    """How often an example is shown as a speech recogniser would give it."""
+    no_context_share: float = Field(0.0, ge=0, le=1)
+    balance: float = Field(0.0, ge=0, le=1)
+    """How far single-label decisions favour rare labels; 1 treats all as equally common."""
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Example:
+    passage: Passage
+    labels: dict[str, tuple[str, ...]]
+    """By task. Several labels for a single-label task are annotators' votes."""
+    fold: int | None = None
+    """The fold in which it is held out; None if it is only ever trained on."""
+    share: float = 1.0
+    """The chance that an epoch shows it: easy and plentiful examples need not cost a full pass."""
+    weight: float = 1.0
+    place: tuple[str, int] | None = None
+    """Its session's fingerprint, and its turn."""
+
+
+@dataclass
+class TrainingSet:
+    name: str
+    unit: Unit
+    heads: list[Head]
+    examples: list[Example]
+    validation: list[Example] = field(default_factory=list)
+    """For calibration. Without it, the examples' folds are cross-validated."""
+    tests: dict[str, list[Example]] = field(default_factory=dict)
+    sources: list[str] = field(default_factory=list)
+    sessions: list[SeenSession] = field(default_factory=list)
+    limits: list[str] = field(default_factory=list)
+    languages: list[str] = field(default_factory=lambda: ["en"])

@@ -1,0 +1,136 @@
+"""The training set of the risk specialist: written exchanges, set among ordinary talk."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ...ingest.corpora import read_coded
+from ...schema.labels import Act, Level, RiskKind, Role
+from ...schema.session import CodedSession
+from ...schema.specialist import Head
+from ...schema.text import is_backchannel, sentences
+from ...specialists.passages import RISK_WORDS, risk_passages
+from ...specialists.windows import Passage
+from .emotions import goemotions
+from .recipe import Example, TrainingSet
+from .sentences import WRITTEN, read_written, several
+from .turns import ANNOMI, seen
+
+_QUIET = {"level": ("quiet",), "act": ()}
+_KINDS = [
+    kind for kind in RiskKind if kind not in (RiskKind.NO_CLIENT_SPEECH, RiskKind.UNSPECIFIED)
+]
+_HELD_OUT_FOLD = 1
+_VARIANTS = 4
+# Nobody has labelled the public text for risk, so whatever might hold some is left out.
+_MAY_HOLD_RISK = re.compile(
+    r"suicid|overdos|abus|\brap(e|ed|ist)\b|molest|assault|pregnan|\bdriv|\bdrove|withdrawal|"
+    r"(kill|hurt|harm|cut|hang)\w* (my|your)self|self.harm|(want|wish|wanna)\w* (\w+ ){0,2}(die|dead)|"
+    r"hopeless|\b(hit|beat)s? (me|her|him)|(end|take) (it all|my life)",
+    re.IGNORECASE,
+)
+_LOOKS_ALARMING = re.compile(
+    r"\b(kill|die|dying|dead|death|hurt|cut|pills?|gun|hate|cry)", re.IGNORECASE
+)
+
+
+def risk(corpora: Path) -> TrainingSet:
+    chance = random.Random(0)
+    sessions = [
+        coded
+        for coded in read_coded(corpora / "annomi")
+        if coded.fold != _HELD_OUT_FOLD
+        and not any(re.search("suicid|overdos", turn.text) for turn in coded.session.turns)
+    ]
+    ordinary = [passage for coded in sessions for passage in _ordinary(coded)]
+    small_talk = [
+        sentence
+        for passage in ordinary
+        for sentence in sentences(passage.text)
+        if 4 <= len(sentence.split()) <= 16 and not is_backchannel(sentence)
+    ]
+    comments = [
+        e.passage for e in goemotions(corpora).examples if not _MAY_HOLD_RISK.search(e.passage.text)
+    ]
+    examples = [
+        Example(passage, _labels(row), share=1 / _VARIANTS * 1.2)
+        for row in read_written("risk_*.tsv")
+        for passage in _in_conversation(row, small_talk, chance)
+    ]
+    examples += [Example(p, _QUIET, share=0.1 if is_backchannel(p.text) else 0.4) for p in ordinary]
+    examples += [
+        Example(p, _QUIET, share=0.2 if _LOOKS_ALARMING.search(p.text) else 0.015) for p in comments
+    ]
+    held_out = [coded for coded in read_coded(corpora / "annomi") if coded.fold == _HELD_OUT_FOLD]
+    return TrainingSet(
+        name="risk",
+        unit="risk",
+        heads=[
+            Head(task="level", labels=["quiet", *Level]),
+            Head(task="kind", labels=list(_KINDS)),
+            Head(task="act", labels=list(Act), multi_label=True),
+        ],
+        examples=examples,
+        validation=_validation(held_out, chance),
+        sources=[
+            WRITTEN,
+            f"As ordinary talk: {ANNOMI}",
+            "As ordinary talk: GoEmotions (Demszky et al., ACL 2020; CC BY 4.0), training split",
+        ],
+        sessions=[seen(coded) for coded in sessions],
+        limits=[
+            "It misses some disclosures. A session without a flag is not thereby safe.",
+            "Every disclosure that it learned from is model-written.",
+        ],
+    )
+
+
+def _labels(row: dict[str, str]) -> dict[str, tuple[str, ...]]:
+    kind = {"kind": (row["kind"],)} if row["kind"] else {}
+    return {"level": (row["level"],), "act": several(row["act"]), **kind}
+
+
+def _ordinary(coded: CodedSession) -> Iterator[Passage]:
+    """A poor therapist's turns may deserve a concern, so they are not called ordinary."""
+    is_poor = coded.session.info.attributes.get("quality") == "low"
+    for turn, _, passage in risk_passages(coded.session.turns):
+        if not (is_poor and turn.role is Role.THERAPIST) and not _MAY_HOLD_RISK.search(
+            " ".join(passage)
+        ):
+            yield passage
+
+
+def _in_conversation(
+    row: dict[str, str], small_talk: Sequence[str], chance: random.Random
+) -> Iterator[Passage]:
+    """The exchange as written, then with unrelated talk before and after it."""
+    yield Passage(row["before"], row["text"])
+    for _ in range(_VARIANTS - 1):
+        earlier, opening, closing = chance.sample(small_talk, 3)
+        before, text = row["before"], row["text"]
+        # Nothing may come between a question and its answer.
+        if not before and chance.random() < 0.6:
+            text = " ".join([*opening.split()[-_room(text) :], text]) if _room(text) else text
+        if chance.random() < 0.6:
+            text = " ".join([text, *closing.split()[: _room(text)]])
+        if not before or chance.random() < 0.4:
+            before = f"{earlier} {before}".strip()
+        yield Passage(before, text)
+
+
+def _room(text: str) -> int:
+    return max(0, RISK_WORDS - len(text.split()))
+
+
+def _validation(sessions: Sequence[CodedSession], chance: random.Random) -> list[Example]:
+    """Separately written exchanges that fit one passage, among ordinary talk."""
+    examples = []
+    for row in read_written("validation_risk.tsv"):
+        if len(row["text"].split()) <= RISK_WORDS:
+            examples.append(Example(Passage(row["before"], row["text"]), _labels(row)))
+    calm = [c for c in sessions if not any("suicid" in turn.text for turn in c.session.turns)]
+    ordinary = [passage for coded in calm for passage in _ordinary(coded)]
+    return examples + [
+        Example(passage, _QUIET) for passage in chance.sample(ordinary, min(len(ordinary), 1000))
+    ]

@@ -1,0 +1,73 @@
+"""An 8-bit text encoder on ONNX Runtime, with a specialist's low-rank update merged in."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+import onnxruntime as ort
+from safetensors.numpy import load_file
+
+from .quantise import quantise
+from .windows import Passage, Window, cut_windows, group_by_length, load_tokenizer, pad
+
+WEIGHTS = Path(__file__).parent / "weights"
+BUNDLED_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
+ENCODER_FILES = GRAPH, TENSORS, TOKENIZER = "encoder.onnx", "encoder.safetensors", "tokenizer.json"
+_BATCH_TOKENS = 384
+
+Readout = Callable[[np.ndarray, np.ndarray, list[Window]], np.ndarray]
+"""From a batch's token states, focus and windows to one row for each window."""
+
+
+def open_graph(path: Path, tensors: Mapping[str, np.ndarray] | None = None) -> ort.InferenceSession:
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = 1  # whole batches in parallel beat threads within a batch
+    options.log_severity_level = 3
+    if tensors:
+        values = [ort.OrtValue.ortvalue_from_numpy(tensor) for tensor in tensors.values()]
+        options.add_external_initializers(list(tensors), values)
+    # Without this, sums of bytes overflow on processors that lack VNNI.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    # The fused layer norm is several times slower than its parts.
+    return ort.InferenceSession(
+        path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
+
+
+@cache
+def _workers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1))
+
+
+class Encoder:
+    def __init__(self, folder: Path, update: Mapping[str, np.ndarray] | None = None) -> None:
+        """`update` holds `<layer>.down` and `<layer>.up`, whose product is added to that layer."""
+        tensors = load_file(folder / TENSORS)
+        update = update or {}
+        for layer in {name.rpartition(".")[0] for name in update}:
+            down, up = (update[f"{layer}.{half}"].astype(np.float32) for half in ("down", "up"))
+            codes, scales = f"{layer}.codes", f"{layer}.scales"
+            weight = tensors[codes] * tensors[scales] + down.T @ up.T
+            tensors[codes], (tensors[scales],) = quantise(weight, axis=0)
+        self._graph = open_graph(folder / GRAPH, tensors)
+        self._inputs = [entry.name for entry in self._graph.get_inputs()]
+        self._tokenizer = load_tokenizer(folder / TOKENIZER)
+
+    def read(self, passages: Sequence[Passage], readout: Readout) -> np.ndarray:
+        """One row for each passage: the mean of its windows' readouts, weighted by their length."""
+
+        def run(batch: list[Window]) -> tuple[list[int], np.ndarray, np.ndarray]:
+            inputs, focus = pad(batch)
+            states = self._graph.run(None, {name: inputs[name] for name in self._inputs})[0]
+            rows = readout(cast(np.ndarray, states), focus, batch)
+            return [window.passage for window in batch], rows, focus.sum(axis=1, keepdims=True)
+
+        batches = group_by_length(cut_windows(self._tokenizer, passages), _BATCH_TOKENS)
+        owners, rows, lengths = map(np.concatenate, zip(*_workers().map(run, batches), strict=True))
+        sums = np.zeros((len(passages), rows.shape[1]), dtype=np.float32)
+        np.add.at(sums, owners, rows * lengths)
+        return sums / np.bincount(owners, lengths[:, 0]).astype(np.float32)[:, None]

@@ -1,0 +1,9 @@
+"""The encoders' number format: signed bytes, with one scale for each row or column."""
+
+import numpy as np
+
+
+def quantise(weight: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
+    """Codes and scales whose product is close to `weight`. Values along `axis` share a scale."""
+    scales = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-12) / np.float32(127)
+    return np.rint(weight / scales).astype(np.int8, order="C"), scales
