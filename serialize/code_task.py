@@ -11,8 +11,9 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
-from ..schema.adapter import WINDOW_TOKENS, Question
+from ..schema.adapter import WINDOW_TOKENS, AdapterCard, Question
 from ..schema.errors import WriterError
 from ..schema.labels import TASK_LABELS, Role
 from ..schema.session import Code, Turn
@@ -56,7 +57,15 @@ Scores = list[list[float]]
 
 
 class CodeTask:
-    def __init__(self, tokenizer: PromptTokenizer, window_tokens: int = WINDOW_TOKENS) -> None:
+    """Every marker is always in the text, but only those of the questions in `read` are listed."""
+
+    def __init__(
+        self,
+        tokenizer: PromptTokenizer,
+        window_tokens: int = WINDOW_TOKENS,
+        read: Collection[Question] = tuple(LABELS),
+    ) -> None:
+        self._read = read
         self._encode = tokenizer.encode
         self._window_tokens = window_tokens
         self._head = tokenizer.frame(INSTRUCTION)[0]
@@ -68,16 +77,13 @@ class CodeTask:
         if any(len(set(ids)) < len(ids) for ids in self.label_ids.values()):
             raise WriterError("Two codes start with the same token. Choose another base model.")
 
-    def windows(
-        self,
-        turns: Sequence[Turn],
-        cues: Sequence[str] | None = None,
-        read: Collection[Question] = tuple(LABELS),
-    ) -> list[Window]:
-        """Windows that hold every word. `cues` has a few words, or none, for each turn.
+    @classmethod
+    def of(cls, tokenizer: PromptTokenizer, card: AdapterCard | None) -> Self:
+        """The task as an adapter was trained on it."""
+        return cls(tokenizer, card.window_tokens, card.questions) if card else cls(tokenizer)
 
-        Every marker is always in the text; those of the questions in `read` are listed.
-        """
+    def windows(self, turns: Sequence[Turn], cues: Sequence[str] | None = None) -> list[Window]:
+        """Windows that hold every word. `cues` has a few words, or none, for each turn."""
         windows: list[Window] = []
         context: list[int] = []
         for turn, cue in zip(turns, cues or [""] * len(turns), strict=True):
@@ -92,7 +98,7 @@ class CodeTask:
                 ):
                     windows.append(Window([*self._head, *context]))
                 windows[-1].ids += lead + piece
-                self._mark(windows[-1], turn.id, questions, read)
+                self._mark(windows[-1], turn.id, questions)
                 context = self._encode(f"\n{SPEAKERS[turn.role]}:") + piece[-_CONTEXT_TOKENS:]
         return windows
 
@@ -104,12 +110,10 @@ class CodeTask:
         size = math.ceil(len(ids) / math.ceil(len(ids) / room))
         return (ids[start : start + size] for start in range(0, len(ids), size))
 
-    def _mark(
-        self, window: Window, turn: int, questions: Iterable[Question], read: Collection[Question]
-    ) -> None:
+    def _mark(self, window: Window, turn: int, questions: Iterable[Question]) -> None:
         for question in questions:
             window.ids += self._marker_ids[question]
-            if question in read:
+            if question in self._read:
                 marker = Marker(len(window.ids) - 1, turn, question, self.label_ids[question])
                 window.markers.append(marker)
 
