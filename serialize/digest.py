@@ -48,10 +48,10 @@ def digest(report: Report, keep: Collection[str] = ()) -> Digest:
 
 
 def _select(evidence: list[Evidence], keep: Collection[str]) -> list[Evidence]:
-    """The gravest and surest pieces, one of each kind before a second of any."""
+    """The gravest pieces, one of each kind before a second of any. A kind's best comes first."""
     seen: Counter[str] = Counter()
     ranks = {}
-    for item in sorted(evidence, key=lambda item: (item.id not in keep, -(item.confidence or 0))):
+    for item in sorted(evidence, key=lambda item: item.id not in keep):
         gravity = _FIRST.index(item.kind) if item.kind in _FIRST else len(_FIRST)
         ranks[item.id] = (item.id not in keep, seen[item.kind], gravity, not item.turns, len(ranks))
         seen[item.kind] += 1
