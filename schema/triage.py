@@ -53,6 +53,8 @@ class Terms(Record):
     volatility: float | None
     weights: tuple[float, float, float]
     assumed: list[str] = []
+    background_risk: float = 0.0
+    """What R would be without any flag."""
 
 
 class Triage(Record):

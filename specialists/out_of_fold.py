@@ -7,6 +7,7 @@ from safetensors import safe_open
 
 from ..schema.session import Turn
 from ..schema.text import fingerprint, unpunctuated
+from .coding import drop_idle_subtypes
 from .model import bundled, read_card, to_code
 
 OUT_OF_FOLD = "out_of_fold.safetensors"
@@ -33,4 +34,6 @@ def recode(turns: Sequence[Turn], folder: Path | None = None) -> list[Turn] | No
             for turn, row in zip(recoded, rows.astype(float), strict=True):
                 if head.role in (None, turn.role) and not head.multi_label:
                     turn.codes[head.task] = to_code(head, row)
+    for turn in recoded:
+        drop_idle_subtypes(turn)
     return recoded

@@ -1,0 +1,113 @@
+"""Coding a session's turns and sentences with the bundled specialists and the user's own."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..schema.errors import SettingsError
+from ..schema.labels import Role
+from ..schema.session import Sentence, Turn
+from ..schema.specialist import Head
+from ..schema.text import is_backchannel, sentences
+from .model import Specialist, bundled, present, to_code
+from .passages import turn_passage
+from .windows import Passage
+
+_BUNDLED = ("conversation", "sentences", "emotions")
+_SKILL_TASKS = ("skills", "stances")
+
+
+class Coder:
+    """A user's specialist replaces the bundled one's answer to a task of the same name."""
+
+    def __init__(self, extra: Sequence[Path] = ()) -> None:
+        self.specialists = [Specialist(folder) for folder in (*map(bundled, _BUNDLED), *extra)]
+        for specialist in self.specialists:
+            if specialist.card.unit == "risk":
+                raise SettingsError(f"{specialist.folder}: a risk model is not a --specialist.")
+
+    def knows(self, language: str) -> bool:
+        return any(language in one.card.languages for one in self.specialists)
+
+    def code(self, turns: Sequence[Turn], language: str = "en") -> list[Turn]:
+        """Copies of `turns`, with `codes`, `tags` and `sentences`."""
+        coded = [
+            turn.model_copy(
+                update={
+                    "codes": {},
+                    "tags": {},
+                    "sentences": [Sentence(text=text) for text in sentences(turn.text)],
+                }
+            )
+            for turn in turns
+        ]
+        for specialist in self.specialists:
+            if language in specialist.card.languages:
+                code = code_turns if specialist.card.unit == "turn" else _code_sentences
+                code(specialist, coded)
+        return coded
+
+
+def code_turns(specialist: Specialist, turns: Sequence[Turn]) -> None:
+    """Fill `codes` and `tags`; and, for counts by sentence, those of a therapist's sentences."""
+    asked: list[tuple[Turn, Turn | Sentence]] = []
+    passages = []
+    for index, turn in enumerate(turns):
+        if not _is_for(specialist, turn):
+            continue
+        asked.append((turn, turn))
+        passages.append(whole := turn_passage(turns, index))
+        if turn.role is Role.THERAPIST and "behaviour" in specialist.heads:
+            for sentence in turn.sentences:
+                asked.append((turn, sentence))
+                passages.append(whole if len(turn.sentences) == 1 else Passage("", sentence.text))
+    for row, head, chances in _answers(specialist, passages):
+        turn, target = asked[row]
+        if head.role not in (None, turn.role):
+            continue
+        if not head.multi_label:
+            target.codes[head.task] = to_code(head, chances)
+        elif target is turn:
+            turn.tags[head.task] = present(head, chances)
+    for _, target in asked:
+        drop_idle_subtypes(target)
+
+
+def drop_idle_subtypes(target: Turn | Sentence) -> None:
+    """Only a question is open or closed, and only a reflection simple or complex."""
+    if behaviour := target.codes.get("behaviour"):
+        for subtype in {"question", "reflection"} - {behaviour.label}:
+            target.codes.pop(subtype, None)
+
+
+def _code_sentences(specialist: Specialist, turns: Sequence[Turn]) -> None:
+    asked = [
+        (turn, sentence)
+        for turn in turns
+        if _is_for(specialist, turn)
+        for sentence in turn.sentences
+        if "emotions" in specialist.heads or not is_backchannel(sentence.text)
+    ]
+    passages = [Passage("", sentence.text) for _, sentence in asked]
+    for row, head, chances in _answers(specialist, passages):
+        turn, sentence = asked[row]
+        if head.role not in (None, turn.role):
+            continue
+        if head.task == "emotions":
+            sentence.emotions = dict(zip(head.labels, chances.round(3).tolist(), strict=True))
+            sentence.felt = list(present(head, chances))
+        elif head.task in _SKILL_TASKS:
+            sentence.skills = present(head, chances)
+
+
+def _is_for(specialist: Specialist, turn: Turn) -> bool:
+    return any(head.role in (None, turn.role) for head in specialist.card.heads)
+
+
+def _answers(
+    specialist: Specialist, passages: Sequence[Passage]
+) -> Iterator[tuple[int, Head, np.ndarray]]:
+    for task, table in specialist.probabilities(passages).items():
+        for row, chances in enumerate(table):
+            yield row, specialist.heads[task], chances

@@ -1,0 +1,78 @@
+"""From risk readings, the questionnaire and the LLM's codes to flags."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..schema.labels import ALERT_KINDS, Level, RiskKind, Role
+from ..schema.session import SessionInfo, Turn
+from ..schema.settings import TriageSettings
+from ..schema.triage import Flag, RiskReading
+
+QUESTIONNAIRE, LANGUAGE_MODEL = "PHQ-9 item 9", "language model"
+_CONCERN_KINDS = (RiskKind.HOPELESSNESS, RiskKind.PSYCHOSIS, RiskKind.MEDICAL, RiskKind.CONDUCT)
+
+
+def spoken_flags(
+    readings: Iterable[RiskReading], turns: Sequence[Turn], settings: TriageSettings
+) -> list[tuple[Flag, RiskReading]]:
+    """The gravest flag of each kind in each turn, with the reading that raised it."""
+    gravest: dict[tuple[int, RiskKind], tuple[Flag, RiskReading]] = {}
+    for reading in readings:
+        turn = turns[reading.turn]
+        for level, kind, confidence in _findings(reading, settings):
+            if kind is RiskKind.CONDUCT and turn.role is Role.CLIENT:
+                continue
+            flag = _at(turn, kind=kind, level=level, confidence=round(confidence, 3))
+            rival = gravest.setdefault((turn.id, kind), (flag, reading))[0]
+            if (level.rank, confidence) > (rival.level.rank, rival.confidence):
+                gravest[turn.id, kind] = flag, reading
+    return list(gravest.values())
+
+
+def _findings(
+    reading: RiskReading, settings: TriageSettings
+) -> Iterator[tuple[Level, RiskKind, float]]:
+    harm = max(ALERT_KINDS, key=reading.kinds.__getitem__)
+    worry = max(_CONCERN_KINDS, key=reading.kinds.__getitem__)
+    if reading.alert >= settings.alert_from:
+        yield Level.ALERT, harm, reading.alert
+    elif reading.alert >= settings.possible_alert_from:
+        yield Level.CONCERN, harm, reading.alert
+    elif reading.note >= settings.note_from:
+        yield Level.NOTE, harm, reading.note
+    if reading.concern >= settings.concern_from:
+        yield Level.CONCERN, worry, reading.concern
+
+
+def session_flags(turns: Sequence[Turn], info: SessionInfo) -> Iterator[Flag]:
+    if info.phq9_item9:
+        yield Flag(kind=RiskKind.SUICIDE, level=Level.CONCERN, turn=None, source=QUESTIONNAIRE)
+    if turns and all(turn.role in (Role.THERAPIST, Role.OTHER) for turn in turns):
+        yield Flag(
+            kind=RiskKind.NO_CLIENT_SPEECH, level=Level.CONCERN, turn=None, source="transcript"
+        )
+
+
+def llm_flags(
+    turns: Sequence[Turn], known: Sequence[Flag], settings: TriageSettings
+) -> Iterator[Flag]:
+    """What only the LLM saw: an alert if it is confident, and otherwise a concern."""
+    flagged = {(flag.turn, flag.level) for flag in known}
+    for turn in turns:
+        code = turn.llm_codes.get("risk")
+        if code is None or code.label == "none":
+            continue
+        is_sure = code.label == "alert" and code.confidence >= settings.llm_alert_from
+        level = Level.ALERT if is_sure else Level.CONCERN
+        if not {(turn.id, level), (turn.id, Level.ALERT)} & flagged:
+            yield _at(
+                turn,
+                kind=RiskKind.UNSPECIFIED,
+                level=level,
+                confidence=code.confidence,
+                source=LANGUAGE_MODEL,
+                quote=turn.text,
+            )
+
+
+def _at(turn: Turn, **fields: object) -> Flag:
+    return Flag.model_validate({"turn": turn.id, "line": turn.line, "start": turn.start, **fields})
