@@ -42,6 +42,10 @@ class Flag(Record):
     """For a possible alert: whether the therapist asked directly or planned for safety."""
     assessment: list[AssessmentStep] = []
 
+    @property
+    def is_unassessed(self) -> bool:
+        return self.level is Level.ALERT and not self.assessed
+
 
 class Terms(Record):
     """The inputs of the D-CUI, each from 0 to 1."""
@@ -76,4 +80,11 @@ class Triage(Record):
 
     @property
     def has_unassessed_alert(self) -> bool:
-        return any(not flag.assessed for flag in self.alerts)
+        return any(flag.is_unassessed for flag in self.flags)
+
+    @property
+    def flags_by_urgency(self) -> list[Flag]:
+        return sorted(
+            self.flags,
+            key=lambda flag: (-flag.level.rank, not flag.is_unassessed, -(flag.confidence or 0)),
+        )
