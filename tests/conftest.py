@@ -37,3 +37,39 @@ def preceptor():
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def coded():
+    """Turns from lines like `T reflection affirmation: words`, coded as their labels say."""
+    from preceptor.schema.labels import TASK_LABELS, Role
+    from preceptor.schema.session import Code, Sentence, Turn
+    from preceptor.schema.text import sentences
+
+    def turn(at, line):
+        heading, text = line.split(": ", 1)
+        who, *labels = heading.split()
+        labels += ["question"] if {"open", "closed"} & set(labels) else []
+        codes = {
+            task: Code(label=label, confidence=0.9, probabilities={label: 0.9})
+            for task, known in TASK_LABELS.items()
+            for label in labels
+            if label in known
+        }
+        coding = {code.label for code in codes.values()} | {"sad"}
+        said = {
+            "codes": codes if who == "T" else {},
+            "skills": {label: 0.9 for label in labels if label not in coding},
+            "emotions": {"sadness": 0.9 if "sad" in labels else 0.0} if who == "C" else {},
+        }
+        return Turn(
+            id=at,
+            line=at + 2,
+            speaker=who,
+            role=Role.THERAPIST if who == "T" else Role.CLIENT,
+            text=text,
+            codes=codes,
+            sentences=[Sentence(text=one, **said) for one in sentences(text)],
+        )
+
+    return lambda *lines: [turn(at, line) for at, line in enumerate(lines)]
