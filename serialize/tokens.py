@@ -48,7 +48,8 @@ class PromptTokenizer:
     def load(cls, model: str) -> "PromptTokenizer":
         from transformers import AutoTokenizer
 
-        return cls(AutoTokenizer.from_pretrained(model))
+        # With vLLM installed, some of Mistral's models would get another kind of tokenizer.
+        return cls(AutoTokenizer.from_pretrained(model, mistral_format=False))
 
     def encode(self, text: str) -> list[int]:
         """The tokens of `text` as it would stand in the middle of a prompt."""
