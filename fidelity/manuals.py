@@ -16,7 +16,7 @@ _ENOUGH_ELEMENTS = 3
 _LONGEST_NAME_WORDS = 10
 _HEADING = re.compile(r"^ {0,3}(?P<depth>#{1,6})[ \t]+(?P<name>.*\w.*?)[ \t#]*$", re.MULTILINE)
 _CHAPTER = re.compile(
-    r"^[ \t#]*(?P<number>(?:module|chapter|session|step|unit)[ \t]+\d+)[ \t]*[:.–—-][ \t]*"
+    r"^[ \t#]*(?P<unit>[a-z]+)[ \t]+(?P<number>\d+)[ \t]*[:.–—-][ \t]*"
     r"(?P<name>\w.{0,100})$",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -83,7 +83,8 @@ def _outlines(text: str) -> Iterator[list[ManualElement]]:
             for heading, body in _bodies(text, enclosing)
             if len(heading["depth"]) == depth
         ]
-    yield [_element(heading["name"], body) for heading, body in _bodies(text, _chapters(text))]
+    for unit in ("module", "chapter", "session", "step"):
+        yield [_element(title["name"], body) for title, body in _bodies(text, _titles(text, unit))]
     prose = _HEADING.sub("", text)
     for marker in (_NUMBERED, _BULLET):
         yield [_item(item) for item in marker.split(prose)[1:]]
@@ -91,10 +92,11 @@ def _outlines(text: str) -> Iterator[list[ManualElement]]:
     yield [_item(line) for line in prose.splitlines()]
 
 
-def _chapters(text: str) -> list[re.Match[str]]:
+def _titles(text: str, unit: str) -> list[re.Match[str]]:
     """Contents pages and cross-references repeat a title: the real one has the most under it."""
-    by_length = sorted(_bodies(text, list(_CHAPTER.finditer(text))), key=lambda pair: len(pair[1]))
-    longest = {heading["number"].lower(): heading for heading, _ in by_length}
+    titles = [title for title in _CHAPTER.finditer(text) if title["unit"].lower() == unit]
+    by_length = sorted(_bodies(text, titles), key=lambda pair: len(pair[1]))
+    longest = {title["number"]: title for title, _ in by_length}
     return sorted(longest.values(), key=re.Match.start)
 
 

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from ..schema.errors import InputError
 from ..schema.files import write_private
 from ..schema.report import Report
+from .pages import render_report
 
 
 def report_paths(folder: Path) -> list[Path]:
@@ -34,7 +35,6 @@ def read_reports(folder: Path) -> Iterator[Report]:
 
 def write_report(folder: Path, report: Report, stem: str | None = None) -> None:
     """Write `<stem>.html`, then `<stem>.json`: a JSON file always has its page."""
-    from .pages import render_report
 
     stem = stem or report.session_id
     write_private(folder / f"{stem}.html", render_report(report))
