@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..schema.errors import InputError
 from ..schema.labels import TASK_LABELS
 from ..schema.session import CodedSession, SessionInfo
-from .consent import CONSENT_ALIASES, is_yes
+from .consent import consents
 from .formats.table import TURN_COLUMNS, parse_rows, rows_by_turn, split_sessions
 from .speech import to_session
 from .tables import Aliases, Row, Table, read_table
@@ -15,7 +16,6 @@ from .tables import Aliases, Row, Table, read_table
 _SIMPLE, _FULL, _FOLDS = "AnnoMI-simple.csv", "AnnoMI-full.csv", "folds.csv"
 _COLUMNS: Aliases = {
     **TURN_COLUMNS,
-    **CONSENT_ALIASES,
     "behaviour": ("behavior", "main_therapist_behaviour", "therapist_behaviour"),
     "talk": ("client_talk_type", "client_talk", "talk_type"),
     "question": ("question_subtype",),
@@ -29,7 +29,7 @@ _NOT_TASKS = {
     *TURN_COLUMNS,
     *_ATTRIBUTES,
     *SessionInfo.model_fields,
-    *("consent", "fold", "group", "id", "line", "duration", "notes", "comment", "comments"),
+    *("fold", "group", "id", "line", "duration", "notes", "comment", "comments"),
 }
 _NOT_TASK_ENDINGS = ("_id", "_idx", "_index", "_exists")
 _SYNONYMS = {"therapist_input": "input", "therapist input": "input"}
@@ -65,16 +65,11 @@ def _read(path: Path, renames: Mapping[str, str]) -> list[CodedSession]:
     sessions = [
         _coded_session(table, session_id or path.stem, rows, labeller)
         for session_id, rows in split_sessions(table).items()
-        if _consents(table, rows) and any(row["text"] for row in rows)
+        if consents(replace(table, rows=rows)) and any(row["text"] for row in rows)
     ]
     if not sessions:
         raise InputError(f"{table.name}: no session has both turns and consent. Check the table.")
     return sessions
-
-
-def _consents(table: Table, rows: Sequence[Row]) -> bool:
-    answers = [row["consent"] for row in rows if row["consent"]]
-    return "consent" not in table.headings or (bool(answers) and all(map(is_yes, answers)))
 
 
 class _Labeller:

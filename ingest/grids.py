@@ -19,6 +19,7 @@ Cells = tuple[int, list[str]]
 _DELIMITERS = ",\t;|"
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x00\x1a]")
 _LINE_END = re.compile("\r\r\n|[\r\x0b\x0c\x85\u2028\u2029]\n?")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 _LEGACY_OFFICE = b"\xd0\xcf\x11\xe0"
 _WIDEST_SHEET = 1024
 
@@ -78,7 +79,10 @@ def read_text(name: str, data: bytes) -> str:
             f"{name}: this is an old or password-protected Office file. "
             "Save it as DOCX or XLSX, without a password."
         )
-    return tidy(decode(data, name))
+    text = decode(data, name)
+    if 100 * len(_CONTROL.findall(text, 0, 4000)) > max(len(text[:4000]), 100):
+        raise InputError(f"{name}: this is not a transcript, a table or a document. Move it away.")
+    return tidy(text)
 
 
 def tidy(text: str) -> str:

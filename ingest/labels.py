@@ -26,10 +26,13 @@ _PAIRS = (
     *(("d", "p"), ("co", "c"), ("q", "a"), ("ellie", "participant"), ("assistant", "user")),
 )
 _INITIALS = {Role.THERAPIST: {"t", "c", "co", "p", "i", "d"}, Role.CLIENT: {"c", "p"}}
-_ANONYMOUS = frozenset(
+_RELATIVES = frozenset(
+    "mother father mum mom dad parent wife husband partner spouse son daughter child sister "
+    "brother carer friend".split()
+)
+_ANONYMOUS = _RELATIVES | frozenset(
     "speaker spk spkr s unknown unidentified person voice channel track guest male female man "
-    "woman mother father mum mom dad parent wife husband partner son daughter child sister "
-    "brother carer student the and both all group member".split()
+    "woman student the and both all group member assistant".split()
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
 
@@ -40,14 +43,9 @@ def label_words(label: str) -> list[str]:
 
 def stated_role(label: str) -> Role:
     """The role that `label` gives on its own, as in `Client 2` or `Dana (therapist)`."""
-    words = label_words(label)
-    if re.search(r"['’]s\b", label):  # "Client's mother"
-        return Role.UNKNOWN
-    roles = {ROLE_WORDS[word] for word in words if word in ROLE_WORDS}
-    if len(roles) == 1:
-        return roles.pop()
-    # Pat is more often a name than a patient.
-    return _ABBREVIATIONS.get(" ".join(words), Role.UNKNOWN) if label != "Pat" else Role.UNKNOWN
+    roles = {ROLE_WORDS[word] for word in label_words(label) if word in ROLE_WORDS}
+    is_relative = re.search(r"['’]s\b", label)  # "Client's mother"
+    return roles.pop() if len(roles) == 1 and not is_relative else Role.UNKNOWN
 
 
 def label_roles(labels: Iterable[str]) -> dict[str, Role]:
@@ -62,20 +60,33 @@ def label_roles(labels: Iterable[str]) -> dict[str, Role]:
 
 
 def is_anonymous(label: str) -> bool:
-    """Whether `label` is made only of roles, relationships, numbers and one letter."""
-    words = [word for word in label_words(label) if word not in ROLE_WORDS]
-    words = [word for word in words if word not in _ANONYMOUS]
-    is_short_form = len(words) == 1 and (len(words[0]) == 1 or stated_role(label) != Role.UNKNOWN)
-    if is_short_form and len(words[0]) > 1:
-        is_short_form = len(label_words(label)) == 1
-    return (not words or is_short_form) and not re.search(r"\d{4}|\d\D+\d", label)
+    """Whether `label` holds only roles, relationships, a small number or a single letter."""
+    words = label_words(label)
+    if re.search(r"\d{4}|\d\D+\d", label):  # a caller's phone number
+        return False
+    if len(words) == 1 and (len(words[0]) == 1 or words[0] in _ABBREVIATIONS.keys() - {"pat"}):
+        return True
+    return all(word in ROLE_WORDS or word in _ANONYMOUS for word in words)
+
+
+def is_companion(label: str) -> bool:
+    """Whether `label` is someone whom a client brought along."""
+    return not _RELATIVES.isdisjoint(label_words(label))
 
 
 def _paired(stems: set[str], stated: set[Role]) -> dict[str, Role]:
+    """Short labels could be people's initials, so they count only if both roles are then there."""
     for therapist, client in _PAIRS:
         if {therapist, client} <= stems:
             return {therapist: Role.THERAPIST, client: Role.CLIENT}
-    for role, partner in ((Role.THERAPIST, Role.CLIENT), (Role.CLIENT, Role.THERAPIST)):
-        if partner in stated and role not in stated and len(stems & _INITIALS[role]) == 1:
-            return dict.fromkeys(stems & _INITIALS[role], role)
-    return {}
+    found = {
+        stem: _ABBREVIATIONS[stem]
+        for stem in stems
+        if _ABBREVIATIONS.get(stem) not in stated | {None}
+    }
+    missing = _INITIALS.keys() - stated - set(found.values())
+    if len(missing) != 1:
+        return {} if missing else found
+    role = missing.pop()
+    initials = stems & _INITIALS[role]
+    return found | dict.fromkeys(initials, role) if len(initials) == 1 else {}

@@ -15,9 +15,12 @@ ARCHIVE_FILES = 20_000
 ARCHIVE_RATIO = 200
 """Text compresses about 4 times, and tables of numbers up to 20."""
 TABLE_ROWS = 1_000_000
+PDF_PAGES = 2_000
 SESSION_TURNS = 20_000
 SESSION_CHARACTERS = 2_000_000
 """About 40 hours of talk."""
+SALVAGED_CHARACTERS = 400_000
+"""How much of a refused file is still screened for risk: about 6 hours of talk."""
 
 
 def check_size(name: str, size: int, limit: int = FILE_BYTES) -> None:
@@ -31,15 +34,6 @@ def check_size(name: str, size: int, limit: int = FILE_BYTES) -> None:
 def check_count(name: str, count: int, limit: int, unit: str) -> None:
     if count > limit:
         raise InputError(f"{name}: over the limit of {limit:,} {unit}. Split it into parts.")
-
-
-def read_bytes(path: Path) -> bytes:
-    """The content of a file that is within the limit."""
-    try:
-        check_size(path.name, path.stat().st_size)
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path.name}: {error.strerror}. Check the path.") from None
 
 
 def is_zip(data: bytes) -> bool:

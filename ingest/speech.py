@@ -44,6 +44,13 @@ def parse_seconds(stamp: str) -> float | None:
     return round(sum(part * 60**power for power, part in enumerate(reversed(parts))), 6)
 
 
+def in_time_order(utterances: list[Utterance]) -> list[Utterance]:
+    """Sorted by start, if each has one."""
+    if any(utterance.start is None for utterance in utterances):
+        return utterances
+    return sorted(utterances, key=lambda utterance: utterance.start or 0)
+
+
 def merge_runs(utterances: Iterable[Utterance]) -> list[Utterance]:
     """Join what one named speaker says in a row: captions cut a turn into many cues."""
     runs: list[list[Utterance]] = []

@@ -7,10 +7,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from ..schema.errors import InputError
 from . import limits
+from .files import File, read_file
 from .grids import Grid, read_grids
 
 Aliases = Mapping[str, Sequence[str]]
@@ -18,9 +18,9 @@ Aliases = Mapping[str, Sequence[str]]
 
 SESSION_ID = (
     *("transcript_id", "conv_id", "conversation_id", "dialogue_id", "interview_id"),
-    *("session", "transcript", "conversation", "session_name", "file", "filename"),
+    *("session", "transcript", "conversation", "session_name"),
 )
-ID_ALIASES: Aliases = {"session_id": (*SESSION_ID, "participant_id", "participant", "id")}
+ID_ALIASES: Aliases = {"session_id": (*SESSION_ID, "participant_id", "participant", "file", "id")}
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "?"})
 _HEADER_WITHIN_ROWS = 40
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")
@@ -92,9 +92,9 @@ def column_name(heading: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", plain.lower()))
 
 
-def read_table(path: Path, required: Sequence[str] = (), aliases: Aliases = ID_ALIASES) -> Table:
+def read_table(path: File, required: Sequence[str] = (), aliases: Aliases = ID_ALIASES) -> Table:
     """The first table in the file whose header has the `required` columns. Every cell is text."""
-    return parse_tables(path.name, limits.read_bytes(path), required, aliases)[0]
+    return parse_tables(path.name, read_file(path), required, aliases)[0]
 
 
 def parse_tables(name: str, data: bytes, required: Sequence[str], aliases: Aliases) -> list[Table]:

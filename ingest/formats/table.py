@@ -1,12 +1,14 @@
 """Tables of turns: a row for each, and any number of sessions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ...schema.errors import InputError
 from ...schema.labels import Role
+from ..consent import CONSENT_ALIASES
+from ..grids import Grid
 from ..labels import label_roles
 from ..speech import Transcript, Utterance, parse_seconds
-from ..tables import SESSION_ID, Aliases, Row, Table
+from ..tables import SESSION_ID, Aliases, Row, Table, find_table
 
 TURN_COLUMNS: Aliases = {
     "text": (
@@ -27,19 +29,30 @@ TURN_COLUMNS: Aliases = {
         *("finish", "offset", "tmax", "xmax"),
     ),
     "session_id": SESSION_ID,
+    **CONSENT_ALIASES,
     "utterance_id": ("turn_id", "turn", "utterance_number"),
     "annotator_id": ("annotator", "coder", "coder_id", "rater", "rater_id"),
 }
+_LONGEST_LABEL_WORDS = 7
+_NOBODY = ("-", "?", "n/a")
 _DAY_S = 86_400
 _SLOWEST_S_PER_WORD = 8
 _FASTEST_S_PER_WORD = 0.002
+
+
+def find_turn_table(name: str, readings: Iterable[Grid]) -> Table | None:
+    """The table of turns, unless what looks like a header is a title or a line of speech."""
+    table = find_table(name, readings, ("text",), TURN_COLUMNS)
+    if table is None or not {"speaker", "role", "start"} & set(table.columns):
+        return None
+    return None if any(": " in heading for heading in table.headings.values()) else table
 
 
 def split_sessions(table: Table) -> dict[str, list[Row]]:
     """Rows by session id, which is "" if there is none. An empty id repeats the one above."""
     sessions: dict[str, list[Row]] = {}
     session_id = ""
-    for row in table.rows:
+    for row in _join_wrapped(table):
         session_id = row["session_id"] or session_id
         sessions.setdefault(session_id, []).append(row)
     return sessions
@@ -67,6 +80,12 @@ def parse_rows(table: Table, rows: Sequence[Row]) -> Transcript:
     utterances, speaker, role_of = [], "", {}
     for row, *_ in rows_by_turn(rows):
         speaker = row["speaker"] or row["role"] or speaker
+        speaker = "" if speaker in _NOBODY else speaker
+        if len(speaker.split()) > _LONGEST_LABEL_WORDS:
+            raise InputError(
+                f"{table.name}:{row.line}: the speaker's cell holds a sentence. "
+                "Put double quotes around speech that runs over several lines."
+            )
         if roles.get(row["role"], Role.UNKNOWN) is not Role.UNKNOWN:
             role_of[speaker] = roles[row["role"]]
         start, end = _seconds(table, row, "start"), _seconds(table, row, "end")
@@ -76,6 +95,19 @@ def parse_rows(table: Table, rows: Sequence[Row]) -> Transcript:
     transcript = Transcript(utterances)
     _correct_units(transcript, table.headings.get("start", ""))
     return transcript
+
+
+def _join_wrapped(table: Table) -> list[Row]:
+    """A line break in an unquoted cell leaves the rest of the speech in the next row's first."""
+    first, rows = table.columns[0], []
+    known = {row[first] for row in table.rows if row["text"]}
+    for row in table.rows:
+        is_alone = not any(row[column] for column in table.columns[1:])
+        if first != "text" and is_alone and rows and " " in row[first] and row[first] not in known:
+            above = rows.pop()
+            row = Row(above.line, above.cells | {"text": f"{above['text']} {row[first]}"})
+        rows.append(row)
+    return rows
 
 
 def _seconds(table: Table, row: Row, column: str) -> float | None:

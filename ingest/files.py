@@ -1,0 +1,95 @@
+"""A file on disk, inside a zip or in memory. Nothing is ever unpacked to disk."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import IO, Literal
+
+from ..schema.errors import InputError
+from . import limits
+
+_SAMPLE_BYTES = 1 << 18
+
+
+@dataclass(frozen=True)
+class Packed:
+    """Stands in for a `Path`: a member of the zip `content`, or else `content` itself."""
+
+    place: PurePosixPath
+    size: int
+    content: Path | bytes = field(repr=False, compare=False)
+    member: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.place.name
+
+    @property
+    def stem(self) -> str:
+        return self.place.stem
+
+    @property
+    def suffix(self) -> str:
+        return self.place.suffix
+
+    @property
+    def parent(self) -> PurePosixPath:
+        return self.place.parent
+
+    def open(self, mode: Literal["rb"] = "rb") -> IO[bytes]:
+        stream = io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content
+        if self.member is None:
+            return stream.open(mode) if isinstance(stream, Path) else stream
+        with zipfile.ZipFile(stream) as archive:
+            return archive.open(self.member)  # keeps the file open until it is closed itself
+
+    def read_bytes(self) -> bytes:
+        with self.open() as stream:
+            return stream.read()
+
+
+File = Path | Packed
+
+
+def size_of(file: File) -> int:
+    return file.size if isinstance(file, Packed) else file.stat().st_size
+
+
+def read_file(file: File, count: int | None = None) -> bytes:
+    """The first `count` bytes, or all of a file that is within the limit."""
+    try:
+        if count is None:
+            limits.check_size(file.name, size_of(file))
+        with file.open("rb") as stream:
+            return stream.read(-1 if count is None else count)
+    except OSError as error:
+        raise InputError(f"{file.name}: {error.strerror}. Check the path.") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+        raise InputError(f"{file.name}: cannot be read from its zip. Unpack it first.") from None
+
+
+def members(archive: File) -> list[Packed]:
+    """The files of a zip, as if it were a folder named by its stem."""
+    content = archive if isinstance(archive, Path) else read_file(archive)
+    with limits.open_zip(archive.name, content, limits.ARCHIVE_BYTES) as opened:
+        return [
+            Packed(
+                PurePosixPath(archive.stem, info.filename.replace("\\", "/").lstrip("/")),
+                info.file_size,
+                content,
+                info.filename,
+            )
+            for info in opened.infolist()
+            if not info.is_dir()
+        ]
+
+
+def sample_digest(file: File) -> str:
+    """Tells large files apart by their size and their start, without reading them through."""
+    try:
+        return f"{hashlib.sha256(read_file(file, _SAMPLE_BYTES)).hexdigest()}{size_of(file)}"
+    except InputError:
+        return file.name

@@ -1,0 +1,133 @@
+"""Telling `Dana: ...` from a colon in someone's speech."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...schema.labels import Role
+from ..labels import is_anonymous, label_words, stated_role
+from ..speech import CLOCK, parse_seconds
+
+_STAMP = rf"[\[(#]?{CLOCK}(?: ?[AaPp][Mm]\b)?[\])#]?"
+_TO = r" ?(?:-{1,2}>?|–|—) ?"
+_TIMES = re.compile(rf"({_STAMP})(?:{_TO}({_STAMP}))?")
+_LEADING_TIMES = re.compile(rf"{_TIMES.pattern}(?:\s+[-–|]\s+|\s+|(?<=[\])])|$)")
+_TRAILING_TIMES = re.compile(rf"\s(?:- )?{_TIMES.pattern}$")
+_BRACKETED_TIMES = re.compile(rf"(?=[\[(#]){_TIMES.pattern}(?<=[\])#])\s*")
+_BULLET = re.compile(r"(?:>+|[-•*–] |\d{1,4}[.)]?\s(?=\s*[^\W\d]))\s*")
+_LABELLED = re.compile(
+    r"\[(?P<bracketed>[^\[\]]{1,60})\](?P<colon>:)?\s*"
+    r"|(?P<label>(?:[^:：\t]|(?<=\d):(?=\d)){1,80}?) ?(?:(?<!\d):|:(?!\d)|：|\t)(?!//)\s*"
+)
+_DASHED = re.compile(r"(?P<label>[^\W\d]+(?: ?\d+)?)(?: ?[-–—] | > )\s*")
+NOT_SPEAKERS = frozenset(
+    "date time duration length session note notes nb ps title subject topic location place setting "
+    "file audio recording transcript transcription transcribed transcriber language summary "
+    "comment comments commentary reflection homework agenda participants attendees present "
+    "speakers keywords name id dob age diagnosis case number page example question answer step "
+    "warning plan goal goals context background source exported generated created end "
+    "monday tuesday wednesday thursday friday saturday sunday".split()
+)
+_NAME_PARTICLES = frozenset("de da di du la le van von der den del bin al el and of s".split())
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line cut into its parts. `label` is only a candidate until `choose_speakers` agrees."""
+
+    label: str
+    speech: str
+    whole: str
+    """What was said, if the label turns out to be part of it."""
+    start: float | None = None
+    end: float | None = None
+
+
+def cut_line(text: str) -> Line:
+    """Reads `Dana: words`, `[Dana] words` and `T - words`, with a time on either side of it."""
+    text = re.sub(r"^([^:*_]{0,14})(\*\*|__)(.{1,60}?)\2", r"\1\3", text.strip())
+    times = _LEADING_TIMES.match(text)
+    rest = text[times.end() :] if times else text
+    bullet = _BULLET.match(rest)
+    label, speech = _cut_label(rest[bullet.end() :] if bullet else rest)
+    if label and not times:
+        if times := _TRAILING_TIMES.search(label):
+            label = label[: times.start()].strip()
+        elif times := _BRACKETED_TIMES.match(speech) or re.match(rf"{_TIMES.pattern}\t", speech):
+            speech = speech[times.end() :]
+    # A wrapped line may open with a time that was spoken: "10:30 is when I wake".
+    is_stamp = not rest or text[:1] in "[(#" or (times and times[1].count(":") == 2)
+    whole = rest if is_stamp else text
+    if times is None or not (label or is_stamp):
+        return Line(label, speech, whole)
+    start, end = (parse_seconds((stamp or "").strip("#")) for stamp in times.groups())
+    return Line(label, speech, whole, start, end)
+
+
+def choose_speakers(lines: Sequence[Line]) -> dict[str, str]:
+    """The labels that are speakers, each with its name: `T12` is `T` where turns are numbered."""
+    names = _without_turn_numbers([line.label for line in lines if line.label])
+    counts = Counter(names[line.label].casefold() for line in lines if line.label)
+    chosen = {
+        label: name
+        for label, name in names.items()
+        if _is_role(name) or _recurs(name, counts[name.casefold()], counts.total())
+    }
+    # Someone who speaks once is believed where a line without a speaker is the exception.
+    spoken = [line for line in lines if line.whole]
+    is_regular = counts.total() >= 0.8 * len(spoken) or len(set(chosen.values())) < 2
+    for line in spoken:
+        if is_name(line.label) and (is_regular or line.start is not None):
+            chosen[line.label] = names[line.label]
+    return chosen
+
+
+def is_name(label: str) -> bool:
+    """Whether `label` is written as a name is, such as `Reyes, Dana (she/her)`."""
+    words = re.findall(r"[^\W\d_][\w'’]*", re.sub(r"\(.*\)|['’]s .*", "", label))
+    capitalised = all(not word[0].islower() or word in _NAME_PARTICLES for word in words)
+    is_sentence = re.search(r"[?!\"“”]|\w{5}\.", label) or (len(words) > 1 and "I" in words)
+    return 0 < len(words) <= 5 and capitalised and not is_sentence and not is_heading(label)
+
+
+def is_heading(label: str) -> bool:
+    return not NOT_SPEAKERS.isdisjoint(label_words(label))
+
+
+def _cut_label(text: str) -> tuple[str, str]:
+    dashed = _DASHED.match(text)
+    if dashed and _is_role(dashed["label"]) and dashed["label"] not in ("I", "A", "a", "i"):
+        return dashed["label"], text[dashed.end() :]
+    if not (match := _LABELLED.match(text)):
+        return "", text
+    label, speech = (match["label"] or match["bracketed"]).strip(), text[match.end() :]
+    is_remark = match["bracketed"] and not match["colon"] and not (speech and is_name(label))
+    return ("", text) if is_remark and not _is_role(label) else (label, speech)
+
+
+def _is_role(label: str) -> bool:
+    words = label_words(label)
+    if len(words) > 3 or is_heading(label) or not words:
+        return False
+    if stated_role(label) is not Role.UNKNOWN:
+        return len(words) == 1 or is_name(label)
+    return is_anonymous(label) and (label[0].isupper() or label[-1].isdigit())
+
+
+def _recurs(label: str, count: int, total: int) -> bool:
+    if is_name(label):
+        return count >= 2
+    words = set(label_words(label))
+    is_speech = words & {"said", "says", "say", "was", "is", "like", "goes", "thought", "asked"}
+    is_frequent = count >= max(2, total / 12) and len(words) <= 4
+    return is_frequent and not is_speech and not is_heading(label)
+
+
+def _without_turn_numbers(labels: Sequence[str]) -> dict[str, str]:
+    stems = {label: re.sub(r"[ ._-]?\d+$", "", label) or label for label in labels}
+    numbered = [label for label in labels if stems[label] != label]
+    counts_turns = len(set(numbered)) >= max(3, 0.8 * len(numbered))
+    if counts_turns and len({stems[label] for label in numbered}) > 1:
+        return stems
+    return {label: label for label in labels}

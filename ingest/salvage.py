@@ -1,0 +1,89 @@
+"""Whatever words can be had from a file that could not be read, so that they are still screened."""
+
+import contextlib
+import json
+import re
+from collections.abc import Iterable, Iterator
+
+from ..schema.errors import InputError
+from ..schema.labels import Role
+from ..schema.session import Turn
+from . import limits
+from .documents import plain_text, word_blocks
+from .formats.speakers import cut_line
+from .grids import read_workbook
+from .labels import is_anonymous, stated_role
+from .speech import Utterance, to_turns
+from .tables import Table
+
+_JSON_TEXT = re.compile(r'"(?:text|content|utterance)"\s*:\s*"((?:[^"\\]|\\.)*)')
+_CELL = re.compile(r'\s*"?([^,;|\t"]{0,30})"?[,;|\t]')
+_TRAILING_NUMBERS = re.compile(r'(?:[,;|\t]"?[\d.:]{0,15}"?){1,6}$')
+_CONSENT_COLUMN = re.compile(r'(?:^|[,;|\t])"?[\w ]{0,12}consent\w{0,8}"?(?:[,;|\t]|$)', re.I)
+
+
+def salvage_table(table: Table) -> list[Turn]:
+    """From rows whose times or other cells were refused."""
+    utterances = []
+    for row in table.rows:
+        speaker = row["role"] or row["speaker"]
+        if len(speaker.split()) > 3:  # speech that slipped into the wrong cell
+            utterances.append(Utterance("", f"{speaker}, {row['text']}", line=row.line))
+        else:
+            utterances.append(Utterance(speaker, row["text"], line=row.line))
+    return within_limits(utterances)
+
+
+def salvage_file(name: str, data: bytes) -> list[Turn]:
+    """A turn for each line with letters; none from a table that records consent."""
+    lines = _lines(name, data)
+    if any(_CONSENT_COLUMN.search(line) and len(line.split()) < 15 for line in lines[:5]):
+        return []
+    return within_limits(_utterances(lines))
+
+
+def within_limits(utterances: Iterable[Utterance]) -> list[Turn]:
+    kept, room = [], limits.SALVAGED_CHARACTERS
+    for utterance in utterances:
+        utterance.text = utterance.text[:room]
+        kept.append(utterance)
+        if (room := room - len(utterance.text) - 20) <= 0:
+            break
+    return to_turns(kept)
+
+
+def _lines(name: str, data: bytes) -> list[str]:
+    if limits.is_zip(data):
+        with contextlib.suppress(InputError):
+            return [block.text for block in word_blocks(name, data)]
+        with contextlib.suppress(InputError):
+            sheets = read_workbook(name, data).values()
+            return ["\t".join(cells) for sheet in sheets for _, cells in sheet.cells]
+        return []
+    try:
+        text = plain_text(name, data)
+    except InputError:
+        # Damage in one place leaves the rest readable.
+        return re.findall(
+            r"(?:[A-Za-z',.?:]+ ){3,}[A-Za-z',.?]+", data[: 1 << 20].decode("latin-1")
+        )
+    return [_unescaped(said) for said in _JSON_TEXT.findall(text)] or text.split("\n")
+
+
+def _unescaped(said: str) -> str:
+    try:
+        return json.loads(f'"{said}"', strict=False)
+    except ValueError:
+        return said
+
+
+def _utterances(lines: Iterable[str]) -> Iterator[Utterance]:
+    for number, text in enumerate(lines, start=1):
+        line, cell = cut_line(text), _CELL.match(text)
+        speaker = ""
+        if line.label and is_anonymous(line.label):
+            speaker, text = line.label, line.speech
+        elif cell and is_anonymous(cell[1]) and stated_role(cell[1]) is not Role.UNKNOWN:
+            speaker, text = cell[1], text[cell.end() :]
+        if re.search(r"[^\W\d_]{2}", text):
+            yield Utterance(speaker, _TRAILING_NUMBERS.sub("", text).strip('" '), line=number)

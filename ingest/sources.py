@@ -1,0 +1,195 @@
+"""Finding the sessions in files, folders, zips and uploads."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from ..schema.errors import InputError, safe_cause
+from .files import File, Packed, members, read_file
+from .formats.detect import find_parts
+from .grouping import SIDE_FOLDERS, Group, group_files, session_key
+from .kinds import Kind, is_clutter, kind_of
+from .sessions_table import SessionsTable, read_sessions_table
+from .source import Source
+
+__all__ = ["Source", "discover", "from_bytes"]
+
+_OUTPUT_FILES = {"queue.csv", "index.html"}
+_LABEL_FILE = re.compile(r"(?:train|dev|test|full_test)_split\w*\.csv", re.I)
+_NOT_SESSIONS = {
+    Kind.FEATURES: "these are voice or face features, and no transcript goes with them. "
+    "Put a transcript of the same name beside them.",
+    Kind.CHAT: "this is typed chat, not speech. Move it away, or into its meeting's folder.",
+}
+_CHAT_NOTICE = "The meeting's typed chat was not read."
+
+
+def discover(paths: Iterable[Path], exclude: Path | None = None) -> Iterator[Source]:
+    """Each session once. What cannot be read is a source too, whose `read` gives the cause.
+
+    `exclude`, and any other folder of reports, is never entered.
+    """
+    walker = _Walker(exclude)
+    found, barren = False, []
+    for path in map(Path, paths):
+        try:
+            sources = walker.folder(path) if path.is_dir() else walker.file(path)
+            for source in sources:
+                found = True
+                yield source
+        except OSError as error:
+            yield _failed(path, f"{path.name}: {error.strerror}. Check the path.")
+            found = True
+        barren.append(path)
+    if not found:
+        for path in barren:
+            name = path.resolve().name
+            yield _failed(path, f"{name}: found no session there. Pass transcripts or recordings.")
+
+
+def from_bytes(name: str, data: bytes) -> list[Source]:
+    """The sessions in an upload, which stays in memory."""
+    file = Packed(PurePosixPath(name.replace("\\", "/")), len(data), data)
+    sources = list(_Walker(None).sources("", [file], []))
+    return sources or [_failed(file, f"{file.name}: found no session in it. Send a transcript.")]
+
+
+class _Walker:
+    def __init__(self, exclude: Path | None) -> None:
+        self._seen: set[Path] = {exclude.resolve()} if exclude else set()
+        self._listings: dict[Path, list[Path]] = {}
+        self._labels: dict[File, SessionsTable | None] = {}
+
+    def folder(self, folder: Path) -> Iterator[Source]:
+        if folder.resolve() in self._seen or _names(self._list(folder)) >= _OUTPUT_FILES:
+            return
+        self._seen.add(folder.resolve())
+        files = self._files(folder)
+        yield from self.sources(folder.resolve().name, files, self._label_files(folder))
+        for child in self._list(folder):
+            if child.is_dir() and not self._is_side_folder(child):
+                try:
+                    yield from self.folder(child)
+                except OSError as error:
+                    yield _failed(child, f"{child.name}: {error.strerror}. Check its permissions.")
+
+    def file(self, path: Path) -> Iterator[Source]:
+        """With the files beside it that belong to the same session."""
+        path.stat()
+        if _names(self._list(path.parent)) >= _OUTPUT_FILES:
+            return
+        prefix = re.sub(r"[._ -][^\W\d_]+$", "", session_key(path.stem))
+        kin = [file for file in self._files(path.parent) if file.name.casefold().startswith(prefix)]
+        files = kin if path in kin else [*kin, path]
+        yield from self.sources(
+            path.resolve().parent.name, files, self._label_files(path.parent), path
+        )
+
+    def sources(
+        self,
+        folder_name: str,
+        files: Sequence[File],
+        labels: Sequence[File],
+        only: File | None = None,
+    ) -> Iterator[Source]:
+        """The sessions among one folder's files, or those that `only` is part of."""
+        kinds = {file: kind_of(file) for file in files}
+        if only and kinds[only] is Kind.CLUTTER:
+            kinds[only] = Kind.TRANSCRIPT
+        for group in group_files(folder_name, kinds):
+            if only in (None, *group.files, *group.companions) and self._is_new(group.files[0]):
+                yield from (self._labelled(source, labels) for source in _sources_of(group))
+        for file in files:
+            if kinds[file] is Kind.ARCHIVE and only in (None, file) and self._is_new(file):
+                yield from self._archive(file, labels)
+
+    def _archive(self, archive: File, labels: Sequence[File]) -> Iterator[Source]:
+        try:
+            if isinstance(archive, Packed) and archive.member:
+                raise InputError(f"{archive.name}: this zip is inside another. Unpack the outer.")
+            files = [f for f in members(archive) if not any(map(is_clutter, f.place.parts[1:]))]
+        except (InputError, OSError) as error:
+            yield _failed(archive, safe_cause(error))
+            return
+        folders: dict[PurePosixPath, list[File]] = {}
+        for file in sorted(files, key=lambda file: file.place):
+            is_side = file.parent.name.casefold() in SIDE_FOLDERS
+            folders.setdefault(file.parent.parent if is_side else file.parent, []).append(file)
+        labels = [*(file for file in files if _LABEL_FILE.fullmatch(file.name)), *labels]
+        for folder, own in folders.items():
+            if not _names(own) >= _OUTPUT_FILES:
+                yield from self.sources(folder.name, own, labels)
+
+    def _is_new(self, file: File) -> bool:
+        if isinstance(file, Packed):
+            return True
+        is_new = (place := file.parent.resolve() / file.name) not in self._seen
+        self._seen.add(place)
+        return is_new
+
+    def _list(self, folder: Path) -> list[Path]:
+        if folder not in self._listings:
+            entries = (entry for entry in folder.iterdir() if not is_clutter(entry.name))
+            self._listings[folder] = sorted(entries)
+        return self._listings[folder]
+
+    def _is_side_folder(self, folder: Path) -> bool:
+        if folder.name.casefold() not in SIDE_FOLDERS or folder.resolve() in self._seen:
+            return False
+        return folder.is_dir() and not any(entry.is_dir() for entry in self._list(folder))
+
+    def _files(self, folder: Path) -> list[Path]:
+        own = self._list(folder)
+        side = [file for entry in own if self._is_side_folder(entry) for file in self._list(entry)]
+        # A pipe or a socket would block the read; a broken link should fail in plain sight.
+        return [file for file in (*own, *side) if file.is_file() or not file.exists()]
+
+    def _label_files(self, folder: Path) -> list[Path]:
+        """DAIC's, which lie beside the participants' folders or in `labels` a level above."""
+        found = []
+        for place in (folder.resolve(), *folder.resolve().parents[:2]):
+            for candidate in (place, place / "labels"):
+                with contextlib.suppress(OSError):
+                    found += [f for f in self._list(candidate) if _LABEL_FILE.fullmatch(f.name)]
+        return found
+
+    def _labelled(self, source: Source, files: Sequence[File]) -> Source:
+        if not re.match(r"\d+_(?:transcript|audio)", source.path.name, re.I):
+            return source
+        try:
+            for file in files:
+                table = self._labels.get(file) or read_sessions_table(file)
+                self._labels[file] = table
+                if (info := table.info(source.id)).phq8 is not None:
+                    return replace(source, info=info)
+        except InputError as error:
+            return replace(source, fault=str(error))
+        return source
+
+
+def _sources_of(group: Group) -> list[Source]:
+    path, *others = group.files
+    notices = [_CHAT_NOTICE] if group.has_chat else []
+    source = Source(group.id, path, group.companions, others, notices=notices)
+    if group.kind in _NOT_SESSIONS:
+        return [replace(source, fault=f"{path.name}: {_NOT_SESSIONS[group.kind]}")]
+    if group.kind is Kind.RECORDING:
+        return [source]
+    try:
+        parts = find_parts(path.name, read_file(path))
+    except Exception as error:  # one file must never stop the others
+        cause = safe_cause(error)
+        return [replace(source, fault=cause if path.name in cause else f"{path.name}: {cause}")]
+    if len(parts) == 1:  # parsed again when it is read, so that a long queue holds no text
+        return [replace(source, id=parts[0].id or group.id, consents=parts[0].consents)]
+    return [Source(part.id or group.id, path, part=part, consents=part.consents) for part in parts]
+
+
+def _failed(path: File, fault: str) -> Source:
+    return Source(path.stem or "input", path, fault=fault)
+
+
+def _names(files: Iterable[File]) -> set[str]:
+    return {file.name for file in files}
