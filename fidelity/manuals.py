@@ -34,6 +34,7 @@ _NOT_AN_ELEMENT = re.compile(
 class ManualElement(Record):
     name: str
     description: str
+    also_called: list[str] = []
     example: str | None = None
     shown_by: list[str] = []
     """The skills and codes that show it. Without any, it is matched by meaning."""

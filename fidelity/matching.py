@@ -19,8 +19,9 @@ _CHUNK_WORDS = 120
 _FEWEST_WORDS = 6
 _KEY_SENTENCES = 12
 # Cosines that suit the bundled encoder; docs/fidelity.md says how they were chosen.
-_SAME_ELEMENT_FROM = 0.62
-_MATCH_FROM = 0.5
+_ABOUT_THERAPY_FROM = 0.35
+_SAME_ELEMENT_FROM = 0.68
+_MATCH_FROM, _OFF_SUBJECT_MATCH_FROM = 0.48, 0.65
 
 
 def chunks(text: str) -> list[str]:
@@ -58,21 +59,30 @@ class Matcher:
         ]
 
     @cached_property
+    def _is_about_therapy(self) -> bool:
+        known = (Matcher(self._embed, bundled_manual(name)).vector for name in BUNDLED)
+        return max(float(self.vector @ vector) for vector in known) >= _ABOUT_THERAPY_FROM
+
+    @cached_property
     def _recognised(self) -> list[ManualElement]:
-        """A clinic's "Setting the agenda" is the bundled "Agenda", and borrows its skills."""
-        known = [element for name in BUNDLED for element in bundled_manual(name).elements]
-        likeness = self._gists(self.manual.elements) @ self._gists(known).T
+        """A clinic's "Agree an agenda" is the bundled "Agenda", and borrows its skills."""
+        elements = self.manual.elements
+        if not self._is_about_therapy:  # A handbook's "Summary" is not a therapist's.
+            return elements
+        known = {
+            name: element.shown_by
+            for manual in map(bundled_manual, BUNDLED)
+            for element in manual.elements
+            for name in (element.name, *element.also_called)
+        }
+        skills = list(known.values())
+        likeness = self._embed([one.name for one in elements]) @ self._embed(list(known)).T
         return [
-            element.model_copy(update={"shown_by": known[row.argmax()].shown_by})
+            element.model_copy(update={"shown_by": skills[row.argmax()]})
             if row.max() >= _SAME_ELEMENT_FROM
             else element
-            for element, row in zip(self.manual.elements, likeness, strict=True)
+            for element, row in zip(elements, likeness, strict=True)
         ]
-
-    def _gists(self, elements: list[ManualElement]) -> np.ndarray:
-        names = self._embed([element.name for element in elements])
-        openings = self._embed([chunks(f"{one.name} {one.description}")[0] for one in elements])
-        return np.array([direction(pair) for pair in np.stack([names, openings], axis=1)])
 
     @cached_property
     def _keys(self) -> list[np.ndarray]:
@@ -89,9 +99,10 @@ class Matcher:
         said = [pair for pair in spoken(turns, Role.THERAPIST) if _is_substantial(pair[1].text)]
         vectors = self._embed([sentence.text for _, sentence in said])
         likeness = np.stack([(vectors @ keys.T).max(axis=1) for keys in self._keys], axis=1)
+        least = _MATCH_FROM if self._is_about_therapy else _OFF_SUBJECT_MATCH_FROM
         found: list[list[Moment]] = [[] for _ in self._keys]
         for (turn, sentence), row in zip(said, likeness, strict=True):
-            if (best := float(row.max())) >= _MATCH_FROM:
+            if (best := float(row.max())) >= least:
                 moment = Moment(turn=turn.id, quote=sentence.text, confidence=round(best, 3))
                 found[row.argmax()].append(moment)
         return [ranked(moments) for moments in found]

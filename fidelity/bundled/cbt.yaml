@@ -1,4 +1,5 @@
 # `shown_by` lists skills, and labels of the behaviour and question tasks.
+# A clinic's element with a name like one of these borrows the same skills.
 name: cbt
 overview: >-
   Cognitive behavioural therapy is structured and works on present problems. Therapist and client
@@ -7,38 +8,46 @@ overview: >-
   record the results in diaries and thought records.
 elements:
   - name: Agenda
+    also_called: [Setting the agenda, Plan the session]
     description: Set the agenda together at the start, and agree which items matter most today.
     example: What would you like to put on our agenda today, and what should come first?
     shown_by: [agenda]
   - name: Mood check
+    also_called: [Symptom review, Check-in, Mood rating]
     description: Check the client's mood and symptoms since the last session, with a rating.
     example: How has your mood been this week, from zero to ten?
     shown_by: [mood_check]
   - name: Homework review
+    also_called: [Review between-session tasks, Review the home practice]
     description: Review the homework from last session, what it showed and what got in the way.
     example: How did you get on with what we planned last time? What did you notice?
     shown_by: [homework_review]
   - name: Guided discovery
+    also_called: [Socratic questioning, Identify automatic thoughts, Examine the evidence, Challenge thoughts]
     description: >-
       Use Socratic questions to help the client identify automatic thoughts and beliefs, weigh
       the evidence and reach their own conclusions.
     example: What went through your mind just then? What is the evidence for and against it?
     shown_by: [guided_discovery]
   - name: Work on a thought or behaviour
+    also_called: [Cognitive restructuring, Cognitive and behavioural techniques]
     description: >-
       Apply a technique for change, such as cognitive restructuring with a thought record,
       a behavioural experiment, activity scheduling, exposure or problem solving.
     example: Shall we take that thought and test it together?
     shown_by: [intervention]
   - name: Summary
+    also_called: [Session summary, Recap]
     description: Summarise the main points of the session and what the client has learned.
     example: Let's sum up. What are you taking away from today?
     shown_by: [summary]
   - name: New homework
+    also_called: [Homework, Assign homework, Set between-session tasks, Home practice]
     description: Agree on a specific homework task to practise before the next session.
     example: What could you try this week to carry this on, and what might get in the way?
     shown_by: [homework_set]
   - name: Feedback
+    also_called: [Ask for the client's feedback]
     description: Ask the client for feedback on how the session went and what was unhelpful.
     example: How was today for you? Was there anything I got wrong or missed?
     shown_by: [feedback]

@@ -1,4 +1,5 @@
 # `shown_by` lists skills, and labels of the behaviour and question tasks.
+# A clinic's element with a name like one of these borrows the same skills.
 name: mi
 overview: >-
   Motivational interviewing is a collaborative conversation about change. The counsellor listens
@@ -7,36 +8,44 @@ overview: >-
   them, how ready and how confident they feel. The decision stays with the client.
 elements:
   - name: Open questions
+    also_called: [Ask open-ended questions]
     description: Ask questions that invite the client to describe their own view and experience.
     example: What would you like to be different?
     shown_by: [open]
   - name: Reflective listening
+    also_called: [Reflections, Active listening, Paraphrasing]
     description: Say back what the client means and feels, as a statement, more often than you ask.
     example: So part of you wants this to change, and part of you isn't sure.
     shown_by: [reflection]
   - name: Affirmation
+    also_called: [Affirm the client's strengths, Praise effort]
     description: Notice and name the client's strengths, efforts and values.
     example: It took persistence to keep going with that.
     shown_by: [affirmation]
   - name: Seeking collaboration
+    also_called: [Ask permission, Partnership, Elicit-provide-elicit]
     description: Ask permission before informing or advising, and ask what the client makes of it.
     example: Would it be all right if I shared something, and you tell me what you make of it?
     shown_by: [collaboration]
   - name: Emphasising autonomy
+    also_called: [Respect the client's choice, Personal choice and control]
     description: Make plain that whether, when and how to change is the client's own choice.
     example: What you do about this is up to you.
     shown_by: [autonomy]
   - name: Evoking change talk
+    also_called: [Elicit motivation, Importance and confidence rulers, Reasons for change]
     description: >-
       Draw out the client's desire, ability, reasons and need to change, and how important
       change is to them.
     example: If you did decide to change this, what would be your best reasons?
     shown_by: [evocation]
   - name: Summarising
+    also_called: [Offer summaries]
     description: Gather what the client has said, both sides of it, and offer it back.
     example: Let me pull together what you've told me, and you say what I've missed.
     shown_by: [summary]
   - name: Planning
+    also_called: [Develop a change plan, Goal setting, Action plan, Next steps]
     description: When the client is ready, help them choose a goal and their own next steps.
     example: Where does this leave you? What might a first step be?
     shown_by: [planning, goal]
