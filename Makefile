@@ -1,0 +1,43 @@
+PYTHON ?= python3
+OUT ?= out
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet
+UV := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
+TORCH := $(shell grep '^torch==' constraints.txt)
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: demo test loop benchmarks specialists
+
+demo: .venv/core
+	$(BIN)/preceptor review examples/sessions --sessions examples/sessions.csv --writer none --out $(OUT)/demo
+
+test: .venv/all
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+	$(BIN)/pytest
+
+# CORPORA is a folder that `preceptor download` has filled.
+specialists: .venv/core
+	for name in conversation sentences emotions risk; do \
+		$(BIN)/preceptor finetune specialist $$name --data $(CORPORA) --out $(OUT)/$$name || exit; \
+		rm $(OUT)/$$name/encoder.* $(OUT)/$$name/tokenizer.json; \
+		cp $(OUT)/$$name/* specialists/weights/$$name/; \
+	done
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(PIP) uv
+
+# On Linux the default torch is a CUDA build of several gigabytes. Without a GPU, take a CPU build
+# from wherever pip is set to look, or else from its makers.
+.venv/core: pyproject.toml constraints.txt | $(BIN)/uv
+	command -v nvidia-smi >/dev/null \
+		|| $(PIP) --no-deps '$(TORCH)+cpu' 2>/dev/null \
+		|| $(UV) --no-deps --torch-backend cpu torch || true
+	$(UV) --compile-bytecode --editable .
+	touch $@
+
+.venv/all: .venv/core
+	$(UV) --compile-bytecode --editable '.[dev,clinic,outcomes,media,ray]'
+	touch $@

@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from preceptor.schema.errors import SettingsError
+from preceptor.schema.labels import Act, Level, RiskKind, Role, Tier
+from preceptor.schema.report import Report
+from preceptor.schema.session import Code, History, SessionInfo, Turn
+from preceptor.schema.settings import ReviewSettings
+from preceptor.schema.triage import Flag, RiskReading, Triage
+from preceptor.triage.assessment import add_assessments
+from preceptor.triage.flags import session_flags
+from preceptor.triage.protocols import load_protocols
+from preceptor.triage.urgency import retriage, triage
+
+flags = st.builds(
+    Flag,
+    kind=st.sampled_from(RiskKind),
+    level=st.sampled_from(Level),
+    turn=st.just(1),
+    confidence=st.floats(0, 1),
+    assessed=st.booleans(),
+)
+
+
+def turns(count=8):
+    roles = (Role.THERAPIST, Role.CLIENT)
+    return [Turn(id=i, speaker="S", role=roles[i % 2], text="words") for i in range(count)]
+
+
+def report(found=(), previous_phq=None, failure=None, rules="default", **info):
+    made = Report(
+        session_id="s",
+        session=SessionInfo(**info),
+        history=History(previous_phq=previous_phq),
+        failure=failure,
+        turns=turns(),
+        triage=Triage(dcui=None, tier=Tier.ROUTINE),
+    )
+    everything = [*found, *session_flags(made.turns, made.session)]
+    made.triage = triage(made, everything, ReviewSettings(rules=rules))
+    return made
+
+
+def flag(level, kind=RiskKind.SUICIDE, turn=1):
+    return Flag(kind=kind, level=level, turn=turn, confidence=0.9)
+
+
+@pytest.mark.parametrize(
+    ("given_", "tier"),
+    [
+        ({"phq8": 14, "experience_years": 0}, "routine"),
+        ({"phq8": 14, "experience_years": 0, "rules": "paper"}, "elevated"),
+        ({"phq8": 14, "experience_years": 0, "previous_phq": 9}, "elevated"),
+        ({"phq8": 14, "experience_years": 0, "found": [flag(Level.NOTE)]}, "routine"),
+        ({"phq8": 20, "experience_years": 30}, "elevated"),
+        ({"phq9": 3, "phq9_item9": 1}, "elevated"),
+        ({"phq8": 24, "experience_years": 0, "found": [flag(Level.CONCERN)]}, "elevated"),
+        ({"phq8": 0, "experience_years": 30, "found": [flag(Level.ALERT)]}, "immediate"),
+        ({"failure": "unreadable"}, "elevated"),
+        ({"failure": "unreadable", "found": [flag(Level.ALERT)]}, "immediate"),
+    ],
+)
+def test_tiers(given_, tier):
+    assert report(**given_).triage.tier == tier
+
+
+def test_what_was_assumed_is_shown():
+    assert len(report().triage.terms.assumed) == 3
+    assert len(report(phq8=0, experience_years=0).triage.terms.assumed) == 1
+
+
+@given(st.lists(flags, max_size=4), flags, st.integers(0, 24))
+def test_another_flag_never_lowers_the_tier_or_the_index(found, extra, phq8):
+    before, after = report(found, phq8=phq8).triage, report([*found, extra], phq8=phq8).triage
+    assert after.tier.rank >= before.tier.rank
+    assert after.dcui >= before.dcui
+
+
+@pytest.mark.parametrize(
+    ("found", "label", "confidence", "tier"),
+    [
+        ([], "alert", 0.95, "immediate"),
+        ([], "alert", 0.6, "elevated"),
+        ([flag(Level.ALERT)], "none", 1.0, "immediate"),
+    ],
+)
+def test_the_llm_can_only_raise_the_tier(found, label, confidence, tier):
+    made = report(found)
+    made.turns[1].llm_codes["risk"] = Code(label=label, confidence=confidence)
+    made.triage = once = retriage(made, ReviewSettings())
+    assert once.tier == tier
+    assert retriage(made, ReviewSettings()).flags == once.flags
+
+
+@pytest.mark.parametrize(
+    ("kind", "acts", "assessed"),
+    [
+        (RiskKind.SUICIDE, {4: Act.ASK_PLAN}, True),
+        (RiskKind.SUICIDE, {2: Act.ASK_THOUGHTS}, False),  # only the question that drew it out
+        (RiskKind.SUICIDE, {5: Act.ASK_PLAN}, False),  # the client's own words
+        (RiskKind.SUICIDE, {4: Act.SAFETY_PLAN}, False),
+        (RiskKind.ABUSE, {4: Act.ASK_THOUGHTS}, False),
+        (RiskKind.ABUSE, {6: Act.ASK_SAFETY}, True),
+    ],
+)
+def test_assessment_takes_a_fitting_question_after_the_disclosure(kind, acts, assessed):
+    alert = flag(Level.ALERT, kind, turn=3)
+    readings = [
+        RiskReading(turn=turn, span=(0, 1), alert=0, concern=0, note=0, kinds={}, acts=[act])
+        for turn, act in acts.items()
+    ]
+    add_assessments([alert], readings, turns())
+    assert alert.assessed is assessed
+
+
+def test_a_clinics_protocol_replaces_only_its_own_kind(tmp_path):
+    path = tmp_path / "protocols.yaml"
+    path.write_text("suicide: {title: Ours, steps: [Page the duty clinician]}")
+    protocols = load_protocols(path)
+    assert protocols[RiskKind.SUICIDE].steps == ["Page the duty clinician"]
+    assert set(protocols) == set(RiskKind)
+    path.write_text("suicidal: {title: Ours, steps: []}")
+    with pytest.raises(SettingsError, match="suicidal"):
+        load_protocols(path)
