@@ -80,7 +80,9 @@ class FrameTable:
                     skip_rows=self.rows_above,
                     encoding=self.encoding,
                 ),
-                pyarrow.csv.ParseOptions(self.delimiter, invalid_row_handler=on_ragged_row),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.delimiter, invalid_row_handler=on_ragged_row
+                ),
                 pyarrow.csv.ConvertOptions(
                     column_types=types,
                     include_columns=list(types),
