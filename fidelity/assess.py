@@ -58,11 +58,11 @@ class FidelityScorer:
             fidelity.basis, fidelity.score = "calibrated", bundled_calibration().score(features)
         else:
             fidelity.basis, fidelity.score = "coverage", fidelity.coverage
-        fidelity.band = _band(fidelity)
+        fidelity.band = band(fidelity)
         return fidelity, features
 
 
-def _band(fidelity: Fidelity) -> Band | None:
+def band(fidelity: Fidelity) -> Band | None:
     if fidelity.score is None or fidelity.basis is None:
         return None
     partial, close = _BANDS[fidelity.basis]
