@@ -1,0 +1,157 @@
+"""Identifiers that have a shape: numbers, addresses and dates of birth, typed or spoken."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from . import vocabulary as known
+from .tokens import Found, Kind
+
+
+def _either(words: Iterable[str]) -> str:
+    return f"(?:{'|'.join(sorted(words, key=lambda word: (-len(word), word)))})"
+
+
+_DIGITS = "zero oh one two three four five six seven eight nine".split()
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_DIGIT = _either([*_DIGITS, "double", "triple"])
+_NUMERAL = _either([*_DIGITS, *_TEENS, *_TENS, "hundred", "thousand"])
+_ORDINAL = (
+    r"(?:(?:twenty|thirty)[ -])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
+    r"|twelf|\w{3,5}teen|twentie|thirtie)th)"
+)
+_DAY = rf"(?:\d\d?(?:st|nd|rd|th)?|{_ORDINAL}|(?:twenty[ -]|thirty[ -])?{_NUMERAL})\b"
+_MONTH = _either([*known.MONTHS, *(month[:3] for month in known.MONTHS), "sept"]) + r"\b\.?"
+_YEAR = rf"(?:(?:19|20)\d\d|['’]\d\d|(?:nineteen|twenty|two thousand)(?:[ -](?:and )?{_NUMERAL}){{1,2}})\b"
+_DATE = re.compile(
+    rf"\b(?:(?:{_MONTH} (?:the )?{_DAY}|{_DAY} (?:of )?{_MONTH})(?:,? (?:of )?{_YEAR})?"
+    rf"|{_MONTH},? (?:of )?{_YEAR}|\d\d?([/. -])\d\d?\1(?:\d{{4}}|\d\d)\b|\d{{4}}([/ -])\d\d\2\d\d\b)",
+    re.I,
+)
+_BIRTH = re.compile(r"\b(?:born|birth|birthday|birthdate|d\.?o\.?b)\b", re.I)
+_BIRTH_YEAR = re.compile(rf"\bborn in (?P<it>{_YEAR})", re.I)
+_LONG_AGO = re.compile(r"\b(?:19\d\d|200\d|nineteen)\b", re.I)
+
+# An amount is never an identifier: "I took 100 200 mg tablets".
+_AMOUNT = re.compile(
+    r"\s*(?:mg|mcg|ml|milli|micro|gram|units?\b|pills|tablets|calories|steps|dollars|pounds|euros"
+    r"|bucks|times\b|of (?:them|those|my|the)\b)",
+    re.I,
+)
+_HELPLINE = re.compile(
+    r"116123|741741|85258|1?8002738255|1?8007997233|1?8006624357|1?8007848669|131114"
+)
+_COUNTING = re.compile(r"one\W+two\W+three\W+four|five\W+four\W+three\W+two|1 2 3 4|5 4 3 2", re.I)
+_NOT_A_STREET = _either(
+    known.FUNCTION
+    | known.RISK
+    | {"minutes?", "hours?", "miles?", "days?", "years?", "weeks?", "times"}
+)
+_STREET_WORD = rf"(?!{_NOT_A_STREET}\b)[^\W_][\w'’]*\.?"
+_SURE_STREET = _either(
+    {
+        "street",
+        "st",
+        "avenue",
+        "ave",
+        "road",
+        "rd",
+        "lane",
+        "boulevard",
+        "blvd",
+        "terrace",
+        "crescent",
+    }
+)
+_FLAT = r"(?:apartment|apt\.?|flat|unit|suite) #?\d+[a-z]?"
+_MAIL_HOST = "gmail|hotmail|yahoo|outlook|icloud|aol|protonmail|example"
+_ENDING = r"(?:com|org|net|edu|gov|io|co(?:\.| dot | )uk)"
+_NUMBER_CUE = (
+    r"(?:mrn|ssn|nhs|social(?: security)?|record|chart|patient|client|member|policy|account|case"
+    r"|insurance|medicare|medicaid|passport|licen[sc]e|reference|hospital|id|plate)"
+    r"(?: (?:number|no\.?|id))?(?: is| was|['’]s)?[:,]? #?"
+)
+_SHAPES = [
+    (kind, re.compile(pattern, re.I))
+    for kind, pattern in (
+        (Kind.EMAIL, r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
+        (
+            Kind.EMAIL,
+            rf"\b\w+(?: (?:dot|underscore) \w+){{0,3}}(?: \d+)? at \w+(?: dot |\.){_ENDING}\b",
+        ),
+        (Kind.EMAIL, rf"\b(?:(?!is\b|at\b|it's\b)\w+ ){{1,2}}(?:at )?(?:{_MAIL_HOST}) {_ENDING}\b"),
+        (Kind.URL, r"\b(?:https?://|www\.)[^\s<>\"]*[\w/]|(?<![\w@])@[a-z][\w.]{2,}\w"),
+        (
+            Kind.ID,
+            rf"\b{_NUMBER_CUE}(?P<it>(?:[a-z]{{1,3}}[ -]?)?\d(?:[ -]?\d){{3,}}(?:-?[a-z]\b)?)",
+        ),
+        (Kind.ID, rf"\b{_NUMBER_CUE}(?P<it>{_DIGIT}(?:[ ,-]+{_DIGIT}\b){{3,}})"),
+        (
+            Kind.ID,
+            r"\b\d{3}-\d\d-\d{4}\b|\b[a-z]{1,4}-?\d{5,}[a-z]?\b|\b[a-z]{2}(?: \d\d){3} [a-d]\b",
+        ),
+        (
+            Kind.PHONE,
+            r"(?<![\w$£€.,])(?:\+\d{1,3}[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?\d(?:[ .-]?\d){5,14}\b(?![.,]\d)",
+        ),
+        (Kind.PHONE, rf"\b{_DIGIT}(?:[ ,-]+{_DIGIT}\b){{6,}}"),
+        (
+            Kind.ADDRESS,
+            rf"\b(?:{_FLAT},? )?(?<![$£€:.])\d{{1,5}}[a-z]?,? (?:{_STREET_WORD} ){{1,3}}{_either(known.STREETS)}\b(?:,? {_FLAT})?",
+        ),
+        (
+            Kind.ADDRESS,
+            rf"\b(?:{_NUMERAL}[ -]){{1,4}}(?:{_STREET_WORD} ){{1,2}}{_SURE_STREET}\b(?:,? {_FLAT})?",
+        ),
+        (
+            Kind.ADDRESS,
+            rf"\b(?:on|at|in|to|off|near|from) (?P<it>(?:{_STREET_WORD} ){{1,2}}{_SURE_STREET})\b",
+        ),
+        (
+            Kind.ADDRESS,
+            r"\bp\.? ?o\.? box \d+|\b[a-z]{1,2}\d[a-z\d]? \d(?!am|pm|mg|ml|st|nd|rd|th)[a-z]{2}\b|\b[a-z]\d[a-z] ?\d[a-z]\d\b",
+        ),
+        (
+            Kind.ADDRESS,
+            r"(?:\bzip(?: code)?(?: is)?:?|(?-i:\b[A-Z]{2})) (?P<it>\d{5}(?:-\d{4})?)\b",
+        ),
+    )
+]
+
+
+def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
+    """The likeliest reading first; later ones may overlap it."""
+    yield from _birth_dates(text, asked=bool(_BIRTH.search(turn_before[-120:])))
+    for kind, pattern in _SHAPES:
+        for match in pattern.finditer(text):
+            start, end = match.span("it" if "it" in pattern.groupindex else 0)
+            is_number = kind in (Kind.PHONE, Kind.ID)
+            if not is_number or not _AMOUNT.match(text, end):
+                if kind is not Kind.PHONE or _is_phone(match[0]):
+                    yield Found(start, end, kind)
+
+
+def _birth_dates(text: str, asked: bool) -> Iterator[Found]:
+    """Other dates stay: the day of an attempt, or of a plan, is part of the disclosure."""
+    for date in _DATE.finditer(text):
+        near = text[max(0, date.start() - 50) : date.end() + 25]
+        is_full = len(re.findall(r"\w+", date[0])) > 2
+        if asked or _BIRTH.search(near) or (is_full and _LONG_AGO.search(date[0])):
+            yield Found(date.start(), date.end() - date[0].endswith("."), Kind.DATE)
+    for year in _BIRTH_YEAR.finditer(text):
+        yield Found(*year.span("it"), Kind.DATE)
+
+
+def _is_phone(said: str) -> bool:
+    """Not a helpline, a count, a date, a round sum, or a range such as 1500-2000."""
+    groups = re.findall(r"\d+", said)
+    digits = "".join(groups)
+    if _COUNTING.search(said) or _HELPLINE.fullmatch(digits) or _DATE.fullmatch(said):
+        return False
+    if not digits:
+        return len(set(re.findall(r"\w+", said.lower()))) > 2
+    is_range = (
+        all(re.fullmatch(r"\d*0|(?:19|20)\d\d", group) for group in groups) and len(digits) < 10
+    )
+    is_list = len(digits) < 10 and max(map(len, groups)) < 3
+    return len(digits) >= 7 and not is_range and not is_list

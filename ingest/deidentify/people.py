@@ -1,0 +1,193 @@
+"""People's names, from lists, capitals and the words around them."""
+
+import re
+from collections.abc import Mapping
+
+from . import vocabulary as known
+from .lexicon import Sort, is_personal, listed
+from .tokens import Kind, Token, Words
+
+_NAMING = re.compile(
+    r"\b(?:(?:my|your|his|her|their|first|last|maiden) name(?: is| was)?|surname(?: is)?|named)$"
+)
+_MAYBE_NAMING = re.compile(
+    r"\b(?:call (?:me|you|him|her)|called|i'm|i am|this is|thank you|morning)$"
+)
+_BEFORE_A_MONTH = re.compile(
+    r"\b(?:in|of|last|next|this|since|until|till|by|early|late|mid|every|around|before|through)$"
+)
+_BEING_ON = re.compile(r"\b(?:i'm|am|me|been|was|started|back|high|came|come) (?:on|off)$")
+_SUBJECTS = frozenset({"i", "you", "he", "she", "it", "we", "they", "that", "this", "there"})
+_DETERMINERS = frozenset("a an the my your his her our their no any some of little much".split())
+_ALSO_VERBS = frozenset("will may hope drew rose sue rob mark pat chase grant bill don".split())
+
+
+def find_people(words: Words) -> None:
+    for at, token in enumerate(words.tokens):
+        if not token.kind and _may_be_name(words, at) and _is_name(words, at):
+            token.kind = Kind.NAME
+
+
+def find_again(words: Words, seen: Mapping[str, Kind]) -> None:
+    """A name that was plain in one place is a name in the others, unless it is used as a word."""
+    for at, token in enumerate(words.tokens):
+        if token.kind or token.key not in seen or not _may_be_name(words, at):
+            continue
+        if token.sort is not Sort.WORD or token.marked or _acts_as_person(words, at):
+            token.kind = seen[token.key]
+
+
+def complete_names(words: Words) -> None:
+    """Take in the rest of each name: surnames, initials and particles."""
+    for at in range(1, len(words)):
+        before, token = words[at - 1], words[at]
+        if before.kind is Kind.NAME and token.joined and not before.possessive and not token.kind:
+            following = words[at + 1]
+            is_link = token.key in known.NAME_PARTICLES or (len(token.key) == 1 and token.capital)
+            is_link = is_link and token.key != "i" and following.joined
+            if _is_surname(token, before) or (is_link and _is_surname(following, token)):
+                token.kind = Kind.NAME
+    for at in reversed(range(len(words) - 1)):
+        token, after = words[at], words[at + 1]
+        if after.kind is Kind.NAME and after.joined and not token.kind and _opens_name(words, at):
+            token.kind = Kind.NAME
+
+
+def _may_be_name(words: Words, at: int) -> bool:
+    token, before, after = words[at], words[at - 1], words[at + 1]
+    if token.sort is Sort.KEPT:
+        # Dr. Burns is a name, whatever else "burns" is.
+        return before.key in known.TITLES and token.marked and token.key not in known.FUNCTION
+    if token.key in known.MONTHS:
+        is_dated = re.search(r"\d", token.gap + after.gap) or _BEFORE_A_MONTH.search(before.key)
+        return not is_dated and not re.search(r"th$|^first$|^second$|^third$", after.key)
+    return not _is_substance(words, at)
+
+
+def _is_substance(words: Words, at: int) -> bool:
+    """What was taken must survive, even if it is in no list or is also a name."""
+    token = words[at]
+    if token.key not in known.STREET_NAMES and token.sort not in (Sort.SLIP, Sort.FOREIGN):
+        return False
+    if token.possessive or (words[at + 1].key in ("to", "home", "out") and token.capital):
+        return False
+    lead = [
+        key for key in words.before(at).split() if key not in ("of", "on", "my", "the", "all", "a")
+    ]
+    is_measured = words[at + 1].key in ("mg", "milligrams", "pills", "tablets", "knife", "overdose")
+    is_counted = token.key not in known.STREET_NAMES and bool(re.search(r"\d $", token.gap))
+    follows_one = words[at - 1].key in known.STREET_NAMES and not words[at - 1].kind
+    is_taken = bool(lead and lead[-1] in known.TAKING) or bool(_BEING_ON.search(words.before(at)))
+    return is_measured or is_counted or follows_one or is_taken
+
+
+def _is_name(words: Words, at: int) -> bool:
+    token, before = words[at], words[at - 1]
+    is_cut_off = words[at + 1].gap.startswith(("-", "—")) and not token.marked
+    if token.sort is Sort.NAME or (
+        token.sort is Sort.FOREIGN and (token.capital or not words.cased)
+    ):
+        return True
+    if len(token.key) < 2 or is_cut_off:
+        return False
+    if before.key in known.TITLES and token.joined:
+        return token.capital or is_personal(token.key) or token.key not in listed("common")
+    if token.sort is not Sort.WORD:
+        is_listed = is_personal(token.key) and len(token.key) > 3
+        return (
+            token.marked
+            or _is_introduced(words, at)
+            or _acts_as_person(words, at)
+            or (is_listed and token.capital)
+        )
+    return _is_word_as_name(words, at)
+
+
+def _is_word_as_name(words: Words, at: int) -> bool:
+    """Hope, Will and Baker, but not hope, will and baker."""
+    token, before = words[at], words[at - 1]
+    if _NAMING.search(words.before(at)) and token.joined:
+        return is_personal(token.key) and (token.capital or _is_likely_name(token.key))
+    if token.marked:
+        is_given = token.key in listed("given") and before.key not in _DETERMINERS
+        is_called = _is_introduced(words, at) or words[at + 1].key in known.PERSON_VERBS
+        return is_given or (
+            is_called and (is_personal(token.key) or token.key not in listed("proper"))
+        )
+    if not _is_likely_name(token.key) or (words.cased and not token.capital):
+        return False
+    if token.key in _ALSO_VERBS and before.key in known.RELATIONS and not _ends_phrase(words, at):
+        return False
+    return _is_introduced(words, at) or _acts_as_person(words, at)
+
+
+def _is_likely_name(key: str) -> bool:
+    if key in listed("common"):
+        return key in listed("frequent_given")
+    return key in listed("given") or (is_personal(key) and key not in listed("ordinary"))
+
+
+def _ends_phrase(words: Words, at: int) -> bool:
+    after = words[at + 1]
+    return not after.joined or after.key in known.PERSON_VERBS | {"and", "is", "was", "has", "who"}
+
+
+def _is_introduced(words: Words, at: int) -> bool:
+    token, before = words[at], words[at - 1]
+    if token.gap not in (" ", ", ") or (before.possessive and before.key != "name"):
+        return False
+    if before.key in known.GREETINGS:
+        return token.key not in _ALSO_VERBS or token.marked or words[at + 1].key not in _SUBJECTS
+    lead = words.before(at)
+    if before.key in known.RELATIONS | known.SPOKEN_TITLES or _NAMING.search(lead):
+        return True
+    return bool(_MAYBE_NAMING.search(lead)) and (token.capital or is_personal(token.key))
+
+
+def _acts_as_person(words: Words, at: int) -> bool:
+    token, before, after = words[at], words[at - 1], words[at + 1]
+    if token.joined and before.key in _DETERMINERS | _SUBJECTS - {"that"}:
+        return False
+    is_addressed = token.capital and after.gap in (", ", ".", "?") and token.key in listed("given")
+    is_paired = (after.key, words[at + 2].key) == ("and", "i") and token.key not in ("hope", "will")
+    is_subject = after.joined and after.key in known.PERSON_VERBS
+    is_object = token.joined and before.key in known.VERBS_OF_PEOPLE | known.GREETINGS
+    is_object = is_object and not (token.key in _ALSO_VERBS and after.key in _SUBJECTS - {"that"})
+    opens_as_subject = (
+        token.capital and token.key != "hope" and after.key in ("is", "was", "has", "and")
+    )
+    return (
+        is_subject or is_object or is_paired or is_addressed or token.possessive or opens_as_subject
+    )
+
+
+def _is_surname(token: Token, before: Token) -> bool:
+    if token.sort is Sort.KEPT:
+        return token.marked and token.key in listed("frequent_surnames") - known.FUNCTION
+    if token.marked or token.sort is not Sort.WORD:
+        return len(token.key) > 1
+    if before.capital or token.key in _ALSO_VERBS or token.key.endswith(("ing", "ed")):
+        return False
+    if token.key in listed("common"):
+        return token.key in known.WORD_SURNAMES
+    is_rare = token.key not in listed("ordinary")
+    return token.key in listed("frequent_surnames") or (is_rare and is_personal(token.key))
+
+
+def _opens_name(words: Words, at: int) -> bool:
+    token = words[at]
+    if token.possessive or not _may_be_name(words, at):
+        return False
+    if token.sort is Sort.SLIP:
+        return token.capital or (len(token.key) > 3 and words[at + 1].key not in listed("given"))
+    if token.key in known.NAME_PARTICLES:
+        return True
+    if token.capital:
+        return token.marked or (token.key in listed("given") and token.key not in ("will", "may"))
+    is_surname = words[at + 1].key not in listed("given") or token.key not in listed("common")
+    return (
+        not words.cased
+        and _is_likely_name(token.key)
+        and is_surname
+        and token.key not in ("will", "may", "hope")
+    )
