@@ -10,15 +10,17 @@ from ..report.compose import compose
 from ..report.evidence import collect_evidence
 from ..schema.errors import WriterError
 from ..schema.narrative import Narrative
+from ..schema.prompts import PROMPT_VERSION, Completion
 from ..schema.report import Report
 from ..schema.session import Code, Turn
 from ..schema.settings import ReviewSettings, WriterSettings
 from ..serialize import code_task, report_task
 from ..serialize.cues import describe
 from ..serialize.digest import Digest, digest
-from ..serialize.tokens import PROMPT_VERSION
-from ..serving.engine import Completion, Engine, Job, Prompt
+from ..serialize.tokens import PromptTokenizer
+from ..serving.engine import Engine, Job
 from ..serving.engines import open_engine, resolve_model
+from ..serving.loading import loading
 from ..triage.urgency import retriage
 
 # Greedy decoding would only repeat a bad answer, so the one retry samples.
@@ -52,18 +54,23 @@ class Writer:
 
     def code(self, reports: Iterable[Report]) -> Iterator[Report]:
         """Step 4's codes alone. Without an adapter, these are the untuned model's guesses."""
-        if not self.engine.can_score:
+        if not self.engine.can_score():
             raise WriterError("This server gives no probabilities. Use vLLM or llama-server.")
         return self.engine.run(self._code(report.model_copy()) for report in reports)
 
     def refine(self, reports: Iterable[Report]) -> Iterator[Report]:
         """In the order given. If the engine is lost: those under way, then a WriterError."""
-        codes = bool(self._card and "code" in self._card.tasks and self.engine.can_score)
+        codes = bool(self._card and "code" in self._card.tasks and self.engine.can_score())
         return self.engine.run(self._refine(report.model_copy(), codes) for report in reports)
 
     @cached_property
+    def _tokenizer(self) -> PromptTokenizer:
+        with loading(self.engine.choice.tokenizer):
+            return PromptTokenizer.load(self.engine.choice.tokenizer)
+
+    @cached_property
     def _code_task(self) -> code_task.CodeTask:
-        return code_task.CodeTask.of(self.engine.tokenizer, self._card)
+        return code_task.CodeTask.of(self._tokenizer, self._card)
 
     def _refine(self, report: Report, codes: bool) -> Job[Report]:
         report.notices = [notice for notice in report.notices if notice != NOT_CODED]
@@ -106,8 +113,7 @@ class Writer:
         shown = digest(report)
         if not shown.evidence:
             return _fall_back(report, "The session has no evidence for the model to cite.")
-        schema = report_task.answer_schema(shown)
-        prompt = Prompt(report_task.INSTRUCTION, shown.text, schema, report_task.ANSWER_TOKENS)
+        prompt = report_task.prompt(None if self.engine.choice.urls else self._tokenizer, shown)
         dropped, cause = 0, ""
         for temperature in _TEMPERATURES:
             answer = self.engine.write(replace(prompt, temperature=temperature))

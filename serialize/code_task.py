@@ -10,50 +10,21 @@ pass codes a whole window.
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import Self
 
 from ..schema.adapter import WINDOW_TOKENS, AdapterCard, Question
 from ..schema.errors import WriterError
-from ..schema.labels import TASK_LABELS, Role
+from ..schema.labels import Role
+from ..schema.prompts import LABELS, Marker, Scores, Window
 from ..schema.session import Code, Turn
 from .tokens import PromptTokenizer, as_data
 
 INSTRUCTION = "Code each therapy turn: => technique, ^ alliance, ~ risk."
-LABELS: dict[Question, tuple[str, ...]] = {
-    "behaviour": TASK_LABELS["behaviour"],
-    "talk": TASK_LABELS["talk"],
-    "alliance": ("neutral", "collaboration", "empathy", "rupture", "repair"),
-    "risk": ("none", "concern", "alert"),
-}
 MARKERS: dict[Question, str] = {"behaviour": " =>", "talk": " =>", "alliance": " ^", "risk": " ~"}
 SPEAKERS = {Role.THERAPIST: "T", Role.CLIENT: "C", Role.OTHER: "O", Role.UNKNOWN: "O"}
 _TECHNIQUE: dict[Role, Question] = {Role.THERAPIST: "behaviour", Role.CLIENT: "talk"}
 _CONTEXT_TOKENS = 32
 """A window opens with this much of the turn before it, since "Yeah" needs its question."""
-
-
-@dataclass(frozen=True)
-class Marker:
-    position: int
-    """The index of the marker's last token: the logits there predict the label."""
-    turn: int
-    question: Question
-    label_ids: tuple[int, ...]
-    """The first token of each of `LABELS[question]`."""
-
-    def target(self, label: str) -> int:
-        return self.label_ids[LABELS[self.question].index(label)]
-
-
-@dataclass
-class Window:
-    ids: list[int]
-    markers: list[Marker] = field(default_factory=list)
-
-
-Scores = list[list[float]]
-"""For each marker of a window, the logit or log-probability of each of its labels."""
 
 
 class CodeTask:
@@ -87,8 +58,7 @@ class CodeTask:
         windows: list[Window] = []
         context: list[int] = []
         for turn, cue in zip(turns, cues or [""] * len(turns), strict=True):
-            speaker = SPEAKERS[turn.role] + (f" [{as_data(cue)}]" if cue else "")
-            lead = self._encode(f"\n{speaker}:")
+            lead = self._encode(f"\n{_lead(turn, cue)}")
             questions = questions_for(turn.role)
             overhead = len(lead) + sum(len(self._marker_ids[question]) for question in questions)
             for piece in self._pieces(turn.text, overhead):
@@ -116,6 +86,16 @@ class CodeTask:
             if question in self._read:
                 marker = Marker(len(window.ids) - 1, turn, question, self.label_ids[question])
                 window.markers.append(marker)
+
+
+def line(turn: Turn, cue: str = "") -> str:
+    """A turn as every model reads it, before it is cut into one model's windows."""
+    markers = "".join(MARKERS[question] for question in questions_for(turn.role))
+    return f"{_lead(turn, cue)} {as_data(turn.text)}{markers}"
+
+
+def _lead(turn: Turn, cue: str) -> str:
+    return SPEAKERS[turn.role] + (f" [{as_data(cue)}]:" if cue else ":")
 
 
 def questions_for(role: Role) -> list[Question]:

@@ -7,9 +7,10 @@ from pydantic import Field, TypeAdapter
 
 from ..schema.base import Record
 from ..schema.narrative import SECTIONS, Claim, Narrative, Section
+from ..schema.prompts import SEPARATORS, Prompt
 from ..schema.report import Report
 from .digest import Digest, digest
-from .tokens import PromptTokenizer
+from .tokens import PromptTokenizer, chat
 
 INSTRUCTION = (
     "Write a clinical supervisor's feedback on a therapy session as JSON: summary, strengths, "
@@ -20,8 +21,6 @@ CLAIM_CHARACTERS = 240
 REWORDING_CHARACTERS = 180
 ANSWER_TOKENS = 900
 """Room for the longest answer that the schema allows. A usual one takes a third of it."""
-SEPARATORS = (",", ":")
-"""The only ones that vLLM's grammar admits once free whitespace is turned off."""
 # The fewest and the most claims in each section that has evidence to cite.
 CLAIMS: dict[Section, tuple[int, int]] = {
     "summary": (1, 1),
@@ -44,6 +43,11 @@ _ANSWER = TypeAdapter(dict[Section, list[_Answered]])
 
 def prompt_ids(tokenizer: PromptTokenizer, shown: Digest) -> list[int]:
     return tokenizer.prompt(INSTRUCTION, shown.text)
+
+
+def prompt(tokenizer: PromptTokenizer | None, shown: Digest) -> Prompt:
+    ids = prompt_ids(tokenizer, shown) if tokenizer else []
+    return Prompt(chat(INSTRUCTION, shown.text), ids, answer_schema(shown), ANSWER_TOKENS)
 
 
 def answer_schema(shown: Digest) -> dict[str, Any]:

@@ -6,9 +6,6 @@ from typing import Any
 
 from ..schema.errors import WriterError
 
-PROMPT_VERSION = "1"
-"""Raise it with any change to what either task shows the model: adapters record it."""
-
 # Chat templates build their control tokens from brackets and bars; we build markers and cues.
 _RESERVED = str.maketrans("<>[]{}|^~", "‹›()()/  ")
 _SLOT = "\ue000"

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from ..schema.errors import WriterError
-from ..serialize.code_task import Scores, Window
-from ..serialize.tokens import PromptTokenizer
+from ..schema.prompts import Completion, Prompt, Scores, Window
 from .models import ModelChoice
 
 ResultT = TypeVar("ResultT")
@@ -17,21 +16,6 @@ Job = Generator[Sequence[Future[Any]], None, ResultT]
 """Work on one session. It yields the requests that it waits for, and returns its result."""
 
 SEED = 0
-
-
-@dataclass(frozen=True)
-class Prompt:
-    instruction: str
-    content: str
-    schema: dict[str, Any]
-    max_tokens: int
-    temperature: float = 0.0
-
-
-@dataclass(frozen=True)
-class Completion:
-    text: str
-    cut_off: bool
 
 
 @dataclass
@@ -46,13 +30,14 @@ class Engine(ABC):
 
     capacity: int
     """How many sessions it takes to keep this engine busy."""
-    tokenizer: PromptTokenizer
-    can_score = True
 
     def __init__(self, choice: ModelChoice) -> None:
         self.choice = choice
         self.usage = Usage()
         self.fault: WriterError | None = None
+
+    def can_score(self) -> bool:
+        return True
 
     @abstractmethod
     def score(self, window: Window) -> Future[Scores]: ...

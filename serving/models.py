@@ -10,8 +10,8 @@ from typing import Literal
 
 from ..schema.adapter import CARD_FILE, SMALL_MODEL, AdapterCard
 from ..schema.errors import SettingsError, WriterError
+from ..schema.prompts import PROMPT_VERSION
 from ..schema.settings import DEFAULT_MODEL, WriterSettings
-from ..serialize.tokens import PROMPT_VERSION
 from .urls import checked_url
 
 Backend = Literal["vllm", "transformers", "url"]
@@ -57,10 +57,17 @@ class ModelChoice:
 
     @property
     def base(self) -> str:
-        """The Hub id or folder that has the weights' configuration and tokenizer."""
+        """The Hub id or folder that has the weights' configuration."""
         if self.adapter and (self.backend == "url" or not self.model):
             return self.adapter.card.base_model
         return self.model or DEFAULT_MODEL
+
+    @property
+    def tokenizer(self) -> str:
+        """An adapter's own copy saves a server's client a download from a gated repository."""
+        if self.adapter and (self.adapter.folder / "tokenizer.json").is_file():
+            return str(self.adapter.folder)
+        return self.base
 
     @property
     def demonstration(self) -> bool:

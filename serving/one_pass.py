@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..serialize.code_task import Scores, Window
+from ..schema.prompts import Scores, Window
 
 _UNSCORED = -1
 

@@ -6,15 +6,13 @@ from typing import Any
 
 import torch
 import xgrammar
-from transformers import AutoModelForCausalLM, BitsAndBytesConfig
+from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
 from transformers.utils.logging import disable_progress_bar
 from xgrammar.contrib.hf import LogitsProcessor
 
 from ..schema.errors import WriterError
-from ..serialize.code_task import Scores, Window
-from ..serialize.report_task import SEPARATORS
-from ..serialize.tokens import PromptTokenizer
-from .engine import SEED, Completion, Engine, Prompt, failed
+from ..schema.prompts import SEPARATORS, Completion, Prompt, Scores, Window
+from .engine import SEED, Engine, failed
 from .loading import gpu_dtype, wants_nf4
 from .models import ModelChoice
 
@@ -25,12 +23,12 @@ class TransformersEngine(Engine):
     def __init__(self, choice: ModelChoice) -> None:
         super().__init__(choice)
         disable_progress_bar()
-        self.tokenizer = PromptTokenizer.load(choice.base)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(choice.base, mistral_format=False)
         self._model = _load(choice)
         vocabulary = xgrammar.TokenizerInfo.from_huggingface(
-            self.tokenizer.tokenizer,
+            self._tokenizer,
             vocab_size=self._model.config.vocab_size,
-            stop_token_ids=[self.tokenizer.stop_id],
+            stop_token_ids=[self._tokenizer.eos_token_id],
         )
         # Each session has its own schema, so an unbounded cache would grow with the batch.
         self._grammars = xgrammar.GrammarCompiler(vocabulary, cache_limit_bytes=64 << 20)
@@ -85,16 +83,16 @@ class TransformersEngine(Engine):
             if (prompt.temperature, prompt.max_tokens) == (first.temperature, first.max_tokens)
         ]
         for (_, future), ids in zip(alike, self._generate([p for p, _ in alike]), strict=True):
-            stop = self.tokenizer.stop_id
+            stop = self._tokenizer.eos_token_id
             answer = ids[: ids.index(stop)] if stop in ids else ids
             self.usage.generated_tokens += len(answer)
-            future.set_result(Completion(self.tokenizer.decode(answer), stop not in ids))
+            future.set_result(Completion(self._tokenizer.decode(answer), stop not in ids))
         self._prompts = [(prompt, future) for prompt, future in self._prompts if not future.done()]
 
     def _generate(self, prompts: list[Prompt]) -> list[list[int]]:
-        rows = [self.tokenizer.prompt(prompt.instruction, prompt.content) for prompt in prompts]
+        rows = [list(prompt.ids) for prompt in prompts]
         self.usage.prompt_tokens += sum(map(len, rows))
-        width, stop = max(map(len, rows)), self.tokenizer.stop_id
+        width, stop = max(map(len, rows)), self._tokenizer.eos_token_id
         ids = [[stop] * (width - len(row)) + row for row in rows]
         mask = [[0] * (width - len(row)) + [1] * len(row) for row in rows]
         grammars = [

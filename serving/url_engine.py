@@ -13,10 +13,8 @@ import numpy as np
 from anyio.from_thread import start_blocking_portal
 
 from ..schema.errors import WriterError
-from ..serialize.code_task import Marker, Scores, Window
-from ..serialize.tokens import PromptTokenizer, chat
-from .engine import SEED, Completion, Engine, Prompt
-from .loading import loading
+from ..schema.prompts import Completion, Marker, Prompt, Scores, Window
+from .engine import SEED, Engine
 from .models import ModelChoice
 from .one_pass import marker_scores, scoring_request
 from .servers import REQUESTS_PER_SERVER, RefusedError, Servers
@@ -35,15 +33,6 @@ class UrlEngine(Engine):
         self._portal.start_task_soon(self._servers.watch)
         self._progress = Event()
 
-    @cached_property
-    def tokenizer(self) -> PromptTokenizer:
-        """Only coding needs it. An adapter's own copy saves a download from a gated repository."""
-        adapter = self.choice.adapter
-        own = adapter and (adapter.folder / "tokenizer.json").is_file() and str(adapter.folder)
-        with loading(self.choice.base):
-            return PromptTokenizer.load(own or self.choice.base)
-
-    @property
     def can_score(self) -> bool:
         return self._scorer is not None
 
@@ -99,7 +88,7 @@ class UrlEngine(Engine):
         schema = {"name": "narrative", "schema": prompt.schema, "strict": True}
         answer = await self._post(
             "/v1/chat/completions",
-            messages=chat(prompt.instruction, prompt.content),
+            messages=prompt.messages,
             response_format={"type": "json_schema", "json_schema": schema},
             max_tokens=prompt.max_tokens,
             temperature=prompt.temperature,

@@ -7,9 +7,8 @@ from concurrent.futures import Future
 from typing import Any
 
 from ..schema.errors import WriterError, require
-from ..serialize.code_task import Scores, Window
-from ..serialize.tokens import PromptTokenizer
-from .engine import SEED, Completion, Engine, Prompt, failed
+from ..schema.prompts import Completion, Prompt, Scores, Window
+from .engine import SEED, Engine, failed
 from .models import ModelChoice
 from .one_pass import marker_scores, scoring_request
 from .vllm_settings import engine_arguments, keep_private
@@ -25,7 +24,6 @@ class VllmEngine(Engine):
         # A separate engine process would keep the GPU if this one were killed.
         os.environ.setdefault("VLLM_ENABLE_V1_MULTIPROCESSING", "0")
         self._vllm = require("vllm", "vllm")
-        self.tokenizer = PromptTokenizer.load(choice.base)
         arguments = engine_arguments(choice) | overrides
         self._engine = self._vllm.LLM(choice.base, **arguments).llm_engine
         self._lora = None
@@ -50,8 +48,7 @@ class VllmEngine(Engine):
             "seed": SEED,
             "structured_outputs": grammar,
         }
-        ids = self.tokenizer.prompt(prompt.instruction, prompt.content)
-        return self.submit(ids, parameters, _completion)
+        return self.submit(list(prompt.ids), parameters, _completion)
 
     def submit(
         self, ids: list[int], parameters: dict[str, Any], read: Callable[[Any], Any]

@@ -11,9 +11,10 @@ import pytest
 
 from preceptor.schema.adapter import AdapterCard
 from preceptor.schema.errors import WriterError
+from preceptor.schema.prompts import Prompt
 from preceptor.schema.settings import WriterSettings
 from preceptor.serialize import code_task
-from preceptor.serving.engine import Prompt
+from preceptor.serialize.tokens import chat
 from preceptor.serving.engines import open_engine
 
 SCHEMA = {
@@ -64,6 +65,10 @@ def expected(tiny_adapter, window):
     ]
 
 
+def prompt(tokenizer, text, *limits):
+    return Prompt(chat("Write.", text), tokenizer.prompt("Write.", text), SCHEMA, *limits)
+
+
 def assert_codes_match(window, scores, expected):
     codes = code_task.parse([window], [scores])
     for marker, probabilities in zip(window.markers, expected, strict=True):
@@ -84,16 +89,16 @@ def test_a_server_read_marker_by_marker_gives_the_same(engine, window, expected,
 
 
 @pytest.mark.parametrize("temperature", [0, 0.5])
-def test_even_a_random_model_answers_within_the_schema(engine, finish, temperature):
-    prompts = [Prompt("Write.", text, SCHEMA, 120, temperature) for text in ("a", "b c d e f")]
-    for future in [engine.write(prompt) for prompt in prompts]:
+def test_even_a_random_model_answers_within_the_schema(engine, tokenizer, finish, temperature):
+    prompts = [prompt(tokenizer, text, 120, temperature) for text in ("a", "b c d e f")]
+    for future in [engine.write(each) for each in prompts]:
         answer = finish(engine, future)
         assert not answer.cut_off
         jsonschema.validate(json.loads(answer.text, strict=False), SCHEMA)
 
 
-def test_an_answer_that_runs_out_of_tokens_says_so(engine, finish):
-    assert finish(engine, engine.write(Prompt("Write.", "a", SCHEMA, 3))).cut_off
+def test_an_answer_that_runs_out_of_tokens_says_so(engine, tokenizer, finish):
+    assert finish(engine, engine.write(prompt(tokenizer, "a", 3))).cut_off
 
 
 def test_jobs_are_drawn_lazily_and_finish_in_order(tiny_engine, window):
