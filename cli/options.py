@@ -23,3 +23,7 @@ Specialists = Annotated[
     list[Path] | None, Option("--specialist", help="A folder written by `finetune specialist`.")
 ]
 ClientFace = Annotated[str | None, Option(help="The client's face, where two are in view.")]
+By = Annotated[list[str] | None, Option(help="A column to break the results down by.")]
+Unpunctuated = Annotated[
+    bool, Option("--unpunctuated", help="In lower case without punctuation, as recognised speech.")
+]
