@@ -81,7 +81,7 @@ class TransformersEngine(Engine):
             (prompt, future)
             for prompt, future in self._prompts
             if (prompt.temperature, prompt.max_tokens) == (first.temperature, first.max_tokens)
-        ]
+        ][: self.capacity]
         for (_, future), ids in zip(alike, self._generate([p for p, _ in alike]), strict=True):
             stop = self._tokenizer.eos_token_id
             answer = ids[: ids.index(stop)] if stop in ids else ids
