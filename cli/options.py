@@ -8,6 +8,7 @@ from typer import Argument, Option
 Paths = Annotated[
     list[Path], Argument(help="Transcripts, recordings, DAIC-WOZ folders, or folders of those.")
 ]
+Reports = Annotated[Path, Argument(help="A folder written by `preceptor review`.")]
 Out = Annotated[Path, Option(help="The folder to write to.")]
 Data = Annotated[Path, Option(help="A coded table, or AnnoMI's file or folder.")]
 Sessions = Annotated[Path | None, Option(help="A table with session_id and what is known of each.")]
