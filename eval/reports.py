@@ -118,14 +118,14 @@ def _score(report: Report) -> SessionScore:
     claims = citations.claims_of(narrative)
     composed = [] if narrative.writer == "none" else citations.claims_of(compose(report))
     # Code's own sentence of counts rests on the whole session, and cites nothing.
-    citing = [(section, c) for section, c in claims if c.evidence or c.turns]
+    faults = [citations.citation_fault(c, at, report) for at, c in claims if c.evidence or c.turns]
     return SessionScore(
         session_id=report.session_id,
         tier=report.triage.tier,
         claims_shown=len(claims),
         own_claims=0 if narrative.fallback else sum(claim not in composed for claim in claims),
         dropped_claims=narrative.dropped_claims,
-        bad_citations=sum(bool(citations.citation_fault(c, at, report)) for at, c in citing),
+        bad_citations=sum(map(bool, faults)),
         alerts=len(citations.alert_ids(report)),
         alerts_covered=citations.alerts_cited(narrative, report),
         fallback=narrative.fallback,

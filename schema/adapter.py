@@ -27,7 +27,7 @@ class AdapterCard(Record):
     tasks: list[Task]
     questions: list[Question] = ["behaviour", "talk", "alliance", "risk"]
     """The markers that had labels in training. The others are not read."""
-    window_tokens: int = Field(WINDOW_TOKENS, ge=256)
+    window_tokens: int = Field(default=WINDOW_TOKENS, ge=256)
     four_bit: bool = True
     """True if the base was quantised to NF4 in training, as it then is in serving."""
     demonstration: bool = False

@@ -59,7 +59,7 @@ def _select(evidence: list[Evidence], keep: Collection[str]) -> list[Evidence]:
     chosen: dict[Section, list[Evidence]] = {section: [] for section in _QUOTAS}
     for item in sorted(evidence, key=lambda item: ranks[item.id]):
         particular = item.sections - OPEN_SECTIONS or OPEN_SECTIONS
-        homes = [section for section in _QUOTAS if section in particular]
+        homes: list[Section] = [section for section in _QUOTAS if section in particular]
         home = next((section for section in homes if room[section] > 0), None)
         if home or item.id in keep:
             room[home or homes[0]] -= 1

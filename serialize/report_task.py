@@ -35,7 +35,7 @@ CLAIMS: dict[Section, tuple[int, int]] = {
 class _Answered(Record):
     on: str
     text: str
-    rewording: str | None = Field(None, alias="try")
+    rewording: str | None = Field(default=None, alias="try")
 
 
 _ANSWER = TypeAdapter(dict[Section, list[_Answered]])
