@@ -45,9 +45,12 @@ def class_scores(matrix: np.ndarray) -> ClassScores:
     return ClassScores(ratio(hits, predicted), ratio(hits, true), ratio(2 * hits, true + predicted))
 
 
-def macro_f1(matrix: np.ndarray) -> np.ndarray:
-    """The mean F1 of the labels that truly occur, so that every system is held to the same ones."""
-    occurs = matrix.sum(-1) > 0
+def macro_f1(matrix: np.ndarray, among: ArrayLike = True) -> np.ndarray:
+    """The mean F1 of the labels that truly occur, so that every system is held to the same ones.
+
+    `among` is a mask of the labels that count.
+    """
+    occurs = np.logical_and(matrix.sum(-1) > 0, among)
     return ratio(np.where(occurs, class_scores(matrix).f1, 0).sum(-1), occurs.sum(-1))
 
 
