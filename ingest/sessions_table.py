@@ -35,45 +35,45 @@ class SessionsTable:
     """Rows by session id. A fault in one row fails only that session."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self.table = table
         self._exact: dict[str, list[Row]] = {}
         self._loose: dict[str, list[Row]] = {}
         for row in table.rows:
             if row["session_id"]:
                 self._exact.setdefault(row["session_id"], []).append(row)
-                self._loose.setdefault(_loose_id(row["session_id"]), []).append(row)
+                self._loose.setdefault(loose_id(row["session_id"]), []).append(row)
         self._day_first = _day_first(row["date"] for row in table.rows)
 
     @property
     def has_consent_column(self) -> bool:
-        return "consent" in self._table.headings
+        return "consent" in self.table.headings
 
     def __contains__(self, session_id: str) -> bool:
-        return bool(self._rows(session_id))
+        return bool(self.rows(session_id))
 
     def consents(self, session_id: str) -> bool:
         """With a consent column, only a session that is listed, with a yes in each of its rows."""
-        rows = self._rows(session_id)
+        rows = self.rows(session_id)
         agreed = bool(rows) and all(is_yes(row["consent"]) for row in rows)
         return agreed or not self.has_consent_column
 
     def info(self, session_id: str) -> SessionInfo:
         """Empty for a session that is not listed."""
-        rows = self._rows(session_id)
+        rows = self.rows(session_id)
         if any(row.cells != rows[0].cells for row in rows):
             raise InputError(
-                f"{self._table.name}:{rows[-1].line}: the session is also on line "
+                f"{self.table.name}:{rows[-1].line}: the session is also on line "
                 f"{rows[0].line}, with other values. Keep one row."
             )
-        return _info(self._table, rows[0], self._day_first) if rows else SessionInfo()
+        return _info(self.table, rows[0], self._day_first) if rows else SessionInfo()
 
     def unmatched(self, session_ids: Iterable[str]) -> list[str]:
         """The table's ids that are none of `session_ids`."""
-        matched = {row["session_id"] for each in session_ids for row in self._rows(each)}
+        matched = {row["session_id"] for each in session_ids for row in self.rows(each)}
         return [session_id for session_id in self._exact if session_id not in matched]
 
-    def _rows(self, session_id: str) -> list[Row]:
-        return self._exact.get(session_id) or self._loose.get(_loose_id(session_id), [])
+    def rows(self, session_id: str) -> list[Row]:
+        return self._exact.get(session_id) or self._loose.get(loose_id(session_id), [])
 
 
 def read_sessions_table(path: File) -> SessionsTable:
@@ -100,7 +100,7 @@ def info_in_turns(turns: Table) -> SessionInfo:
     return _info(turns, Row(turns.rows[0].line, cells), _day_first([cells.get("date", "")]))
 
 
-def _loose_id(session_id: str) -> str:
+def loose_id(session_id: str) -> str:
     """People add the file's ending or change its case, and spreadsheets turn 007 into 7."""
     plain = _FILE_ENDING.sub("", session_id.casefold(), count=1)
     return number[1] if (number := re.fullmatch(r"0*(\d+)(?:[.,]0+)?", plain)) else plain

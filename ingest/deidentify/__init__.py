@@ -1,5 +1,5 @@
 """Replacing what could identify someone with placeholders such as [NAME_1]."""
 
-from .replace import anonymise_speakers, deidentify
+from .replace import deidentify, hide_speakers
 
-__all__ = ["anonymise_speakers", "deidentify"]
+__all__ = ["deidentify", "hide_speakers"]

@@ -19,6 +19,12 @@ _BEFORE_A_MONTH = re.compile(
 _BEING_ON = re.compile(r"\b(?:i'm|am|me|been|was|started|back|high|came|come) (?:on|off)$")
 _SUBJECTS = frozenset({"i", "you", "he", "she", "it", "we", "they", "that", "this", "there"})
 _DETERMINERS = frozenset("a an the my your his her our their no any some of little much".split())
+_CLAUSE_OPENERS = frozenset({"will", "may", "hope"})
+_MASS_NOUNS = frozenset(
+    "faith joy grace art summer autumn dawn charity miles crystal brandy sherry candy ginger".split()
+)
+_BEFORE_PEOPLE = frozenset("with about for from after without mentioned saw see let".split())
+_SPEAKING_TO = re.compile(r"\b(?:(?:talk|talked|talking|speak|spoke|said|married) to|me and)$")
 _ALSO_VERBS = frozenset("will may hope drew rose sue rob mark pat chase grant bill don".split())
 
 
@@ -108,6 +114,8 @@ def _is_word_as_name(words: Words, at: int) -> bool:
     token, before = words[at], words[at - 1]
     if _NAMING.search(words.before(at)) and token.joined:
         return is_personal(token.key) and (token.capital or _is_likely_name(token.key))
+    if before.key in known.SPOKEN_TITLES and token.key in known.WORD_SURNAMES:
+        return token.joined
     if token.marked:
         is_given = token.key in listed("given") and before.key not in _DETERMINERS
         is_called = _is_introduced(words, at) or words[at + 1].key in known.PERSON_VERBS
@@ -129,7 +137,7 @@ def _is_likely_name(key: str) -> bool:
 
 def _ends_phrase(words: Words, at: int) -> bool:
     after = words[at + 1]
-    return not after.joined or after.key in known.PERSON_VERBS | {"and", "is", "was", "has", "who"}
+    return not after.joined or after.key in known.PERSON_VERBS | known.VERBS | {"and", "who"}
 
 
 def _is_introduced(words: Words, at: int) -> bool:
@@ -145,20 +153,38 @@ def _is_introduced(words: Words, at: int) -> bool:
 
 
 def _acts_as_person(words: Words, at: int) -> bool:
-    token, before, after = words[at], words[at - 1], words[at + 1]
+    """Whether the word stands where a person would, with no "the" or "my" before it."""
+    token, before = words[at], words[at - 1]
     if token.joined and before.key in _DETERMINERS | _SUBJECTS - {"that"}:
         return False
-    is_addressed = token.capital and after.gap in (", ", ".", "?") and token.key in listed("given")
-    is_paired = (after.key, words[at + 2].key) == ("and", "i") and token.key not in ("hope", "will")
-    is_subject = after.joined and after.key in known.PERSON_VERBS
-    is_object = token.joined and before.key in known.VERBS_OF_PEOPLE | known.GREETINGS
-    is_object = is_object and not (token.key in _ALSO_VERBS and after.key in _SUBJECTS - {"that"})
-    opens_as_subject = (
-        token.capital and token.key != "hope" and after.key in ("is", "was", "has", "and")
-    )
+    return token.possessive or _is_subject(words, at) or _is_object(words, at)
+
+
+def _is_subject(words: Words, at: int) -> bool:
+    token, after = words[at], words[at + 1]
+    if token.capital and after.gap == ", " and token.key in listed("given"):
+        return True  # spoken to
+    if not after.joined or token.key in _CLAUSE_OPENERS:
+        return after.joined and after.key in known.PERSON_VERBS and after.key.endswith(("s", "d"))
+    if after.key in known.PERSON_VERBS or (after.key, words[at + 2].key) == ("and", "i"):
+        return True
+    is_verb = after.key in known.VERBS or after.key.endswith("ed")
     return (
-        is_subject or is_object or is_paired or is_addressed or token.possessive or opens_as_subject
+        is_verb and token.key in listed("given") and (token.capital or token.key not in _MASS_NOUNS)
     )
+
+
+def _is_object(words: Words, at: int) -> bool:
+    token, before, after = words[at], words[at - 1], words[at + 1]
+    if not token.joined or (token.key in _CLAUSE_OPENERS and after.key in _SUBJECTS):
+        return False
+    if before.key in known.VERBS_OF_PEOPLE | known.GREETINGS:
+        return True
+    if token.key in _MASS_NOUNS | _CLAUSE_OPENERS or not is_personal(token.key):
+        return False
+    is_addressee = _SPEAKING_TO.search(words.before(at))
+    is_modifier = after.joined and after.key not in known.FUNCTION and token.sort is Sort.WORD
+    return bool(is_addressee) or (before.key in _BEFORE_PEOPLE and not is_modifier)
 
 
 def _is_surname(token: Token, before: Token) -> bool:
@@ -183,11 +209,11 @@ def _opens_name(words: Words, at: int) -> bool:
     if token.key in known.NAME_PARTICLES:
         return True
     if token.capital:
-        return token.marked or (token.key in listed("given") and token.key not in ("will", "may"))
+        return token.marked or (token.key in listed("given") and token.key not in _CLAUSE_OPENERS)
     is_surname = words[at + 1].key not in listed("given") or token.key not in listed("common")
     return (
         not words.cased
         and _is_likely_name(token.key)
         and is_surname
-        and token.key not in ("will", "may", "hope")
+        and token.key not in _CLAUSE_OPENERS
     )

@@ -13,7 +13,7 @@ _LIVING = re.compile(
     r"|(?:i'm|i am|we're|originally|come|comes) from)$"
 )
 _WORKING = re.compile(
-    r"\b(?:(?:work|works|worked|working|job|shift|shifts|employed|hired|fired|off|interview|boss"
+    r"\b(?:(?:work|works|worked|working|job|shift|shifts|nights|employed|hired|fired|off|interview|boss"
     r"|manager|intern|internship) (?:\w+ )?(?:at|for|by|from)|(?:employer|company)(?: is| called)?)$"
 )
 _PREPOSITIONS = frozenset({"in", "to", "from", "near", "at", "outside", "around", "of", "for"})
@@ -36,7 +36,8 @@ def find_places(words: Words) -> None:
                 words.mark(at, _name_stop(words, at, Kind.ORG), Kind.ORG)
             elif _LIVING.search(lead):
                 words.mark(at, _name_stop(words, at, Kind.PLACE), Kind.PLACE)
-        if token.key in known.COMPANIES:
+        is_workplace = token.key in known.WORD_COMPANIES and words[at - 1].key == "at"
+        if token.key in known.COMPANIES or (is_workplace and (token.capital or not words.cased)):
             token.kind = Kind.ORG
         elif not token.kind or token.kind is Kind.PLACE:
             words.mark(at, _listed_stop(words, at), Kind.PLACE)
@@ -67,7 +68,7 @@ def _listed_stop(words: Words, at: int) -> int:
     is_located = words[at - 1].key in ("in", "near", "outside")
     if token.sort is Sort.WORD:
         is_unusual = is_located and not words.cased and token.key not in listed("common")
-        is_unusual = is_unusual and not words[at + 1].joined
+        is_unusual = is_unusual and (not words[at + 1].joined or words[at + 1].sort is Sort.KEPT)
         return at + bool(is_unusual or (token.marked and words[at - 1].key in _PREPOSITIONS))
     is_person = token.key in listed("given") or token.key in listed("frequent_surnames")
     follows_name = token.joined and (_is_proper(words[at - 1]) or words[at - 1].key in known.TITLES)
@@ -111,7 +112,14 @@ def _mark_before_ending(words: Words, at: int) -> None:
             break
         start -= 1
     # In lower case, "get Sam high" and "let Sam drive" are not places.
-    is_named = ending.capital or words[start - 1].key in _PREPOSITIONS | {"on", "the", "off"}
-    if start < at and is_named and (ending.capital or ending.key not in known.AMBIGUOUS_ENDINGS):
+    is_located = words[start - 1].key in _PREPOSITIONS | {"on", "the", "off"}
+    is_named = ending.capital or is_located
+    is_surname = ending.key in known.WORD_SURNAMES and not is_located
+    if (
+        start < at
+        and is_named
+        and not is_surname
+        and (ending.capital or ending.key not in known.AMBIGUOUS_ENDINGS)
+    ):
         is_kept = ending.key in known.INSTITUTIONS | known.LANDMARKS
         words.mark(start, at if is_kept else at + 1, _ENDINGS[ending.key])

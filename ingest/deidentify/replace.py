@@ -25,10 +25,10 @@ def deidentify(session: Session) -> Session:
         turn.model_copy(update={"text": placeholders.put_in(turn.text, found)})
         for turn, found in zip(session.turns, find_identifiers(texts, speakers), strict=True)
     ]
-    return anonymise_speakers(session.model_copy(update={"turns": turns}))
+    return hide_speakers(session.model_copy(update={"turns": turns}))
 
 
-def anonymise_speakers(session: Session) -> Session:
+def hide_speakers(session: Session) -> Session:
     """Labels that could be names become S1, S2 and so on, in order of first speaking."""
     labels = list(dict.fromkeys(turn.speaker for turn in session.turns))
     free = (f"S{number}" for number in itertools.count(1) if f"S{number}" not in labels)

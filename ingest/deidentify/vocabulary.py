@@ -35,6 +35,10 @@ GREETINGS = _words("hi hello hey thanks bye goodbye dear")
 PERSON_VERBS = _words("""
 said says told tells asked asks called calls texted phoned rang thinks wants knows yelled shouted
 """)
+VERBS = _words("""
+is was has had does did doesn't didn't isn't wasn't won't can't would came comes went goes got gets
+left keeps kept took made hit found saw gave thought
+""")
 VERBS_OF_PEOPLE = _words("told tell telling asked ask texted text phoned rang met married dating")
 MONTHS = _words("""
 january february march april may june july august september october november december
@@ -59,79 +63,51 @@ latina asian african european arab arabic hindi urdu muslim islam hindu sikh jew
 baptist facebook instagram snapchat tiktok twitter youtube whatsapp reddit tinder grindr netflix
 spotify zoom skype facetime xbox playstation nintendo iphone ipad fitbit wifi internet online app
 apps email emails covid coronavirus medicaid medicare samaritans lifeline childline quitline hotline
-helpline pilates zumba yoga coke pepsi marlboro juul guinness budweiser smirnoff bacardi
-gonna wanna gotta kinda sorta dunno lemme gimme outta gotcha betcha whatcha lotta woulda coulda
-shoulda tryna finna yall y'all ain't cuz coz cos bout til alright alrighty anyways okey yup nope nah
-naw yea yah aye huh hmm mhm mmm umm uhh erm ahh ooh aww eh ha haha hah whoa woah jeez geez gosh ugh
-meh lol lmao omg idk tbh imo btw irl dont cant wont didnt doesnt isnt wasnt im ive thats whats youre
-ya em nan ciggy ciggies cig cigs vape vapes vaping vaped meds rehab detox carbs veggies unintelligible
+helpline pilates zumba yoga coke pepsi marlboro juul guinness budweiser smirnoff bacardi gonna wanna
+gotta kinda sorta dunno lemme gimme outta gotcha betcha whatcha lotta woulda coulda shoulda tryna
+finna yall y'all ain't cuz coz cos bout til alright alrighty anyways okey yup nope nah naw yea yah
+aye huh hmm mhm mmm umm uhh erm ahh ooh aww eh ha haha hah whoa woah jeez geez gosh ugh meh lol lmao
+omg idk tbh imo btw irl dont cant wont didnt doesnt isnt wasnt im ive thats whats youre ya em nan
+ciggy ciggies cig cigs vape vapes vaping vaped meds rehab detox carbs veggies unintelligible
 inaudible crosstalk mindset mindful mindfulness worksheet journaling gaslighting neurodivergent
-nonbinary trans lgbt lgbtq bestie hangout theres arent shes hes ive couldnt wouldnt shouldnt havent hasnt theyre weve doc bro sis
-dude defo snuck downside snus bot chatbot tai chi pinterest takeaway playlist podcast smartphone texting uni telly
+nonbinary trans lgbt lgbtq bestie hangout theres arent shes hes couldnt wouldnt shouldnt havent
+hasnt theyre weve doc bro sis guy dude tumblr christians defo snuck downside snus bot chatbot tai
+chi pinterest takeaway playlist podcast smartphone texting uni telly
 """)
 CLINICAL = _words("""
 adhd ocd ptsd cptsd bpd cbt dbt emdr phq gad ssri ssris snri maoi ect dui dwi std sti hiv aids copd
-ibs pcos bmi icu cps camhs nhs alzheimer alzheimers parkinson parkinsons crohn crohns asperger
-aspergers tourette tourettes hodgkin huntington lyme anhedonia akathisia dysphoria dysregulation
-dissociate dissociating derealization derealisation depersonalization hypomania hypomanic
-hypervigilant catastrophizing catastrophising psychoeducation prediabetes prediabetic fibromyalgia
-abilify adderall advil aleve ambien antabuse aspirin ativan belsomra benadryl benzo benzos buspar
-buspirone bupropion calpol campral celexa champix chantix cipralex clozaril cocodamol codamol codeine
-concerta coumadin cymbalta depakote desyrel dilaudid effexor elavil elvanse epilim fent fentanyl
-flexeril focalin gabapentin geodon haldol ibuprofen imovane insulin invega keppra ket ketamine
-klonopin kratom lamictal lamotrigine latuda lexapro librium lipitor lithium lunesta lustral luvox
-lyrica mdma melatonin meth metformin methadone methylphenidate motrin naloxone naltrexone naproxen
-narcan neurontin nicorette nicoderm norco nurofen nyquil nytol oxy oxys oxycontin ozempic panadol
-paracetamol acetaminophen paxil percocet percs phenergan pregabalin pristiq prozac quetiapine remeron
-restoril rexulti risperdal ritalin rohypnol seroquel seroxat sertraline shrooms soma strattera
-suboxone subutex tegretol thorazine topamax tramadol trazodone trintellix tylenol unisom valium
-valproate venlafaxine vicodin viibryd vistaril vivitrol vraylar vyvanse warfarin wegovy wellbutrin
-xanax xans xylazine zoloft zolpidem zopiclone zyban zyprexa lsd ghb pcp thc cbd dmt ganja
-glock ruger beretta remington colt luger sig sauer mossberg taser drano clorox lysol antifreeze
+nssi nervosa cialis viagra alateen anon anonymous alcoholics narcotics protective social emergency
+crisis maois incel ibs pcos bmi icu cps camhs nhs alzheimer alzheimers parkinson parkinsons crohn
+crohns asperger aspergers tourette tourettes hodgkin huntington lyme anhedonia akathisia dysphoria
+dysregulation dissociate dissociating derealization derealisation depersonalization hypomania
+hypomanic hypervigilant catastrophizing catastrophising psychoeducation prediabetes prediabetic
+fibromyalgia abilify adderall advil aleve ambien antabuse aspirin ativan belsomra benadryl benzo
+benzos buspar buspirone bupropion calpol campral celexa champix chantix cipralex clozaril cocodamol
+codamol codeine concerta coumadin cymbalta depakote desyrel dilaudid effexor elavil elvanse epilim
+fent fentanyl flexeril focalin gabapentin geodon haldol ibuprofen imovane insulin invega keppra ket
+ketamine klonopin kratom lamictal lamotrigine latuda lexapro librium lipitor lithium lunesta lustral
+luvox lyrica mdma melatonin meth metformin methadone methylphenidate motrin naloxone naltrexone
+naproxen narcan neurontin nicorette nicoderm norco nurofen nyquil nytol oxy oxys oxycontin ozempic
+panadol paracetamol acetaminophen paxil percocet percs phenergan pregabalin pristiq prozac
+quetiapine remeron restoril rexulti risperdal ritalin rohypnol seroquel seroxat sertraline shrooms
+soma strattera suboxone subutex tegretol thorazine topamax tramadol trazodone trintellix tylenol
+unisom valium valproate venlafaxine vicodin viibryd vistaril vivitrol vraylar vyvanse warfarin
+wegovy wellbutrin xanax xans xylazine zoloft zolpidem zopiclone zyban zyprexa lsd ghb pcp thc cbd
+dmt ganja glock ruger beretta remington colt luger sig sauer mossberg taser drano clorox lysol
+antifreeze
 """)
-MEDICAL_ENDINGS = (
-    *("itis", "osis", "lysis", "emia", "algia", "scopy", "pathy", "ectomy", "phobia", "phrenia"),
-    *(
-        "icline",
-        "cycline",
-        "afil",
-        "triptan",
-        "umab",
-        "oxacin",
-        "sone",
-        "thiazide",
-        "olone",
-        "etam",
-    ),
-    *(
-        "azepam",
-        "azolam",
-        "oxetine",
-        "alopram",
-        "ipramine",
-        "triptyline",
-        "apine",
-        "azine",
-        "idone",
-    ),
-    *(
-        "azole",
-        "olol",
-        "pril",
-        "sartan",
-        "statin",
-        "cillin",
-        "mycin",
-        "codone",
-        "morphone",
-        "caine",
-    ),
-    *("orphine", "amine", "barbital", "faxine", "peridol", "formin", "glutide", "profen", "dipine"),
+MEDICAL_ENDINGS = tuple(
+    _words("""
+itis osis lysis emia algia scopy pathy ectomy phobia phrenia omania orexia phonia morphia traumatic
+sexual gender azepam azepine azolam oxetine alopram ipramine triptyline apine azine idone azole olol
+pril sartan statin cillin mycin codone morphone caine orphine amine barbital faxine peridol formin
+glutide profen dipine icline cycline afil triptan umab oxacin sone thiazide olone etam noid
+""")
 )
 # Also names. They are drugs, drinks or knives straight after a word of taking or measuring.
-STREET_NAMES = _words(
-    "molly mandy charlie tina lucy mary jane jack daniels stella stanley addy jim"
-)
+STREET_NAMES = _words("""
+molly mandy charlie tina lucy mary jane jack daniels jim beam jameson stella stanley addy
+""")
 TAKING = _words("""
 take takes took taken taking swallow swallowed snort snorted snorting inject injected smoke smoked
 smoking drink drank drinking use used using popped prescribed overdose overdosed some much pills
@@ -142,18 +118,18 @@ stockpile stockpiled stockpiling hoarding saving crushed mixing mixed
 RISK = _words("""
 suicide suicidal suicidality unalive unaliving unalived sewerslide kms kys overdose overdosed
 overdosing od selfharm harm harming hurt hurting kill killing killed die dying died dead death cut
-cutting cutter burn burns burning hang hanging hung noose rope ligature gun guns pistol rifle shotgun
-shoot shot knife blade razor razors pills poison bleach drown jump jumping bridge strangle strangled
-choke choked suffocate stab murder rape raped molest molested abuse abused abusive assault beat beats
-hit hits punch kick slap touch touched touches starve starving purge purging hopeless worthless
-burden voices paranoid relapse helium monoxide myself life end pain
+cutting cutter burn burns burning hang hanging hung noose rope ligature gun guns pistol rifle
+shotgun shoot shot knife blade razor razors pills poison bleach drown jump jumping bridge strangle
+strangled choke choked suffocate stab murder rape raped molest molested abuse abused abusive assault
+beat beats hit hits punch kick slap touch touched touches starve starving purge purging hopeless
+worthless burden voices paranoid relapse helium monoxide myself life end pain
 """)
 
 COMPANIES = _words("""
-walmart costco kroger safeway walgreens cvs starbucks mcdonalds mcdonald wendys chipotle dominos tesco
-asda sainsbury sainsburys morrisons aldi lidl waitrose primark argos greggs ikea fedex usps boeing
-microsoft deloitte kpmg pwc accenture barclays hsbc natwest verizon comcast tesla toyota honda nissan
-woolworths coles lowes kmart macys
+walmart costco kroger safeway walgreens cvs starbucks mcdonalds mcdonald wendys chipotle dominos
+tesco asda sainsbury sainsburys morrisons aldi lidl waitrose primark argos greggs ikea fedex usps
+boeing microsoft deloitte kpmg pwc accenture barclays hsbc natwest verizon comcast tesla toyota
+honda nissan woolworths coles lowes kmart macys
 """)
 WORD_COMPANIES = _words("amazon google apple target boots subway shell ford delta chase ups uber")
 COMPANY_ENDINGS = _words("""
