@@ -68,19 +68,22 @@ def assign_parts(
     test_share: float = 0.2,
     test_fold: int | None = 1,
 ) -> list[Part]:
-    """Shares are of groups. Where the data has `test_fold`, that fold is the test part."""
+    """Shares are of groups. Of a corpus with folds, `test_fold` is the test part."""
     groups = _groups(member.ties for member in members)
     order = sorted(
         set(groups), key=lambda group: hashlib.sha256(f"{seed}/{group}".encode()).digest()
     )
     labelled = {group for group, one in zip(groups, members, strict=True) if one.testable}
+    folded = {group for group, one in zip(groups, members, strict=True) if one.fold is not None}
     test = {
         group
         for group, one in zip(groups, members, strict=True)
         if test_fold is not None and one.fold == test_fold
     }
     if not test or test >= labelled:
-        test = _share([group for group in order if group in labelled], test_share)
+        test, folded = set(), set()
+    unfolded = labelled - folded
+    test |= _share([group for group in order if group in unfolded], test_share)
     rest = [group for group in order if group not in test]
     validation = _share([group for group in rest if group in labelled], validation_share)
     validation |= _share([group for group in rest if group not in labelled], validation_share)
