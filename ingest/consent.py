@@ -1,5 +1,6 @@
 """What counts as consent."""
 
+from ..schema.errors import InputError
 from .tables import Aliases, Table
 
 CONSENT_ALIASES: Aliases = {
@@ -13,7 +14,19 @@ def is_yes(cell: str) -> bool:
     return cell.strip().lower() in _YES
 
 
+def check_consent_columns(table: Table) -> None:
+    """Taking "Consent to record" for just another column would process those who refused."""
+    others = [column for column in table.columns if "consent" in column and column != "consent"]
+    is_repeated = any(column.removeprefix("consent_").isdigit() for column in others)
+    if others and (is_repeated or "consent" not in table.headings):
+        raise InputError(
+            f"{table.name}: the column {others[0]} may record consent. "
+            "Keep one such column, and name it consent."
+        )
+
+
 def consents(turns: Table) -> bool:
     """Whether one session's rows may be read: there is no consent column, or it says only yes."""
+    check_consent_columns(turns)
     answers = [row["consent"] for row in turns.rows if row["consent"]]
     return "consent" not in turns.headings or (bool(answers) and all(map(is_yes, answers)))

@@ -40,25 +40,28 @@ class Delimited:
 
     def rows(self, lenient: bool = False) -> Iterator[Cells]:
         """Raises `csv.Error` at a stray quote, which would join rows, unless `lenient`."""
-        reader = csv.reader(
-            io.StringIO(self.text),
-            delimiter=self.delimiter,
-            quoting=csv.QUOTE_MINIMAL if lenient or self._is_quoted() else csv.QUOTE_NONE,
-            skipinitialspace=True,
-            strict=not lenient,
-        )
+        reader = self._reader(quoted=lenient or self._is_quoted(), strict=not lenient)
         line = 1
         for row in reader:
             if any(cells := [cell.strip() for cell in row]):
                 yield line, cells
             line = reader.line_num + 1
 
+    def _reader(self, quoted: bool, strict: bool) -> Any:
+        return csv.reader(
+            io.StringIO(self.text),
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=strict,
+        )
+
     def _is_quoted(self) -> bool:
-        """Many programs write tab-separated text with no quoting, so a quote is just speech."""
-        if self.delimiter != "\t":
+        """People, and programs that write tabs, use no quoting: a quote is then just speech."""
+        if self.delimiter != "\t" and (f'{self.delimiter}"' in self.text or '\n"' in self.text):
             return True
         try:
-            return all(True for _ in csv.reader(io.StringIO(self.text), "excel-tab", strict=True))
+            return all(True for _ in self._reader(quoted=True, strict=True))
         except csv.Error:
             return False
 

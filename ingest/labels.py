@@ -64,8 +64,9 @@ def is_anonymous(label: str) -> bool:
     words = label_words(label)
     if re.search(r"\d{4}|\d\D+\d", label):  # a caller's phone number
         return False
-    if len(words) == 1 and (len(words[0]) == 1 or words[0] in _ABBREVIATIONS.keys() - {"pat"}):
-        return True
+    could_be_name = words == ["pat"] or (label.isupper() and len("".join(words)) == 2)
+    if len(words) == 1 and (len(words[0]) == 1 or words[0] in _ABBREVIATIONS):
+        return not could_be_name
     return all(word in ROLE_WORDS or word in _ANONYMOUS for word in words)
 
 

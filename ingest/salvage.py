@@ -19,11 +19,13 @@ from .tables import Table
 _JSON_TEXT = re.compile(r'"(?:text|content|utterance)"\s*:\s*"((?:[^"\\]|\\.)*)')
 _CELL = re.compile(r'\s*"?([^,;|\t"]{0,30})"?[,;|\t]')
 _TRAILING_NUMBERS = re.compile(r'(?:[,;|\t]"?[\d.:]{0,15}"?){1,6}$')
-_CONSENT_COLUMN = re.compile(r'(?:^|[,;|\t])"?[\w ]{0,12}consent\w{0,8}"?(?:[,;|\t]|$)', re.I)
+_CONSENT_COLUMN = re.compile(r'(?:^|[,;|\t])"?[\w ]{0,12}consent[\w ?]{0,20}"?(?:[,;|\t]|$)', re.I)
 
 
 def salvage_table(table: Table) -> list[Turn]:
     """From rows whose times or other cells were refused."""
+    if "consent" not in table.headings and any("consent" in column for column in table.columns):
+        return []
     utterances = []
     for row in table.rows:
         speaker = row["role"] or row["speaker"]

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from ..schema.errors import InputError, list_faults
 from ..schema.session import SessionInfo
-from .consent import CONSENT_ALIASES, is_yes
+from .consent import CONSENT_ALIASES, check_consent_columns, is_yes
 from .files import File
 from .tables import ID_ALIASES, Aliases, Row, Table, parse_number, read_table
 
@@ -26,7 +26,9 @@ SESSION_COLUMNS: Aliases = {
     "manual": (),
 }
 _NUMBERS = ("phq8", "phq9", "phq9_item9", "experience_years", "client_age")
-_FILE_ENDING = re.compile(r"(?:_p|_transcript)?(?:\.[a-z][a-z0-9]{1,7})?$")
+_FILE_ENDING = re.compile(
+    r"(?:(?<=\d)_p|(?<=\d)_transcript)?(?:\.(?:[ct]sv|txt|md|docx|xlsx|json|vtt|srt|wav|mp[34]|m4a))?$"
+)
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)")
 _WORDED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y", "%Y %m %d", "%Y%m%d")
 
@@ -78,13 +80,7 @@ class SessionsTable:
 
 def read_sessions_table(path: File) -> SessionsTable:
     table = read_table(path, ("session_id",), SESSION_COLUMNS)
-    # Reading "Consent to record" as just another column would process those who refused.
-    lookalikes = [column for column in table.columns if "consent" in column]
-    if lookalikes and "consent" not in lookalikes:
-        raise InputError(
-            f"{table.name}: the column {lookalikes[0]} may record consent. "
-            "Name it consent if it does, and otherwise something without that word."
-        )
+    check_consent_columns(table)
     return SessionsTable(table)
 
 

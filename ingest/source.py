@@ -11,7 +11,7 @@ from .files import File, read_file, sample_digest
 from .formats import annotations
 from .formats.detect import Part, find_parts
 from .grids import read_text
-from .kinds import RECORDING_SUFFIXES
+from .kinds import RECORDING_SUFFIXES, Kind, kind_of
 from .salvage import salvage_file, salvage_table, within_limits
 from .speech import Transcript, to_session
 
@@ -82,7 +82,7 @@ class Source:
 
     def salvage(self) -> list[Turn]:
         """Whatever words can be had from a file that `read` refused, for risk screening."""
-        if self.is_recording or not self.consents:
+        if not self.consents or kind_of(self.path) in (Kind.RECORDING, Kind.FEATURES):
             return []
         try:
             data = read_file(self.path)
@@ -91,7 +91,7 @@ class Source:
         part = None
         try:
             part = self.part or find_parts(self.path.name, data)[0]
-            return within_limits(part.parse().utterances)
+            return within_limits(part.parse().utterances) if part.consents else []
         except InputError:
             if part and part.table:
                 return salvage_table(part.table)

@@ -179,12 +179,16 @@ def _sources_of(group: Group) -> list[Source]:
         return [source]
     try:
         parts = find_parts(path.name, read_file(path))
+        agreed = [part.consents for part in parts]
     except Exception as error:  # one file must never stop the others
         cause = safe_cause(error)
         return [replace(source, fault=cause if path.name in cause else f"{path.name}: {cause}")]
     if len(parts) == 1:  # parsed again when it is read, so that a long queue holds no text
-        return [replace(source, id=parts[0].id or group.id, consents=parts[0].consents)]
-    return [Source(part.id or group.id, path, part=part, consents=part.consents) for part in parts]
+        return [replace(source, id=parts[0].id or group.id, consents=agreed[0])]
+    return [
+        Source(part.id or group.id, path, part=part, consents=consents)
+        for part, consents in zip(parts, agreed, strict=True)
+    ]
 
 
 def _failed(path: File, fault: str) -> Source:

@@ -150,8 +150,6 @@ def _is_phone(said: str) -> bool:
         return False
     if not digits:
         return len(set(re.findall(r"\w+", said.lower()))) > 2
-    is_range = (
-        all(re.fullmatch(r"\d*0|(?:19|20)\d\d", group) for group in groups) and len(digits) < 10
-    )
-    is_list = len(digits) < 10 and max(map(len, groups)) < 3
-    return len(digits) >= 7 and not is_range and not is_list
+    is_range = len(groups) > 1 and all(re.fullmatch(r"\d*0|(?:19|20)\d\d", one) for one in groups)
+    is_quantity = is_range or digits.endswith("000") or max(map(len, groups)) < 3
+    return len(digits) >= (10 if is_quantity else 7)

@@ -75,6 +75,11 @@ def _is_substance(words: Words, at: int) -> bool:
     token = words[at]
     if token.key not in known.STREET_NAMES and token.sort not in (Sort.SLIP, Sort.FOREIGN):
         return False
+    if (token.key, words[at + 1].key) in known.DRINKS or (
+        words[at - 1].key,
+        token.key,
+    ) in known.DRINKS:
+        return True
     if token.possessive or (words[at + 1].key in ("to", "home", "out") and token.capital):
         return False
     lead = [
@@ -202,6 +207,11 @@ def _is_surname(token: Token, before: Token) -> bool:
 
 def _opens_name(words: Words, at: int) -> bool:
     token = words[at]
+    if (token.key, words[at + 1].key) in known.DRINKS or (
+        words[at - 1].key,
+        token.key,
+    ) in known.DRINKS:
+        return True
     if token.possessive or not _may_be_name(words, at):
         return False
     if token.sort is Sort.SLIP:

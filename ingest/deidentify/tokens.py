@@ -83,12 +83,7 @@ class Words:
                 )
             )
             end = match.end()
-        grammar = [
-            t.capital
-            for t in self.tokens
-            if t.key in known.FUNCTION and not t.opens and t.key != "i"
-        ]
-        if len(grammar) > 1 and sum(grammar) > len(grammar) / 2:  # Every Word Has A Capital
+        if _is_title_case(self.tokens):
             for token in self.tokens:
                 token.capital = False
         self.cased = any(token.capital for token in self.tokens) and bool(
@@ -124,3 +119,9 @@ class Words:
 
 def _is_initial(token: Token) -> bool:
     return len(token.key) == 1 and token.capital and token.key != "i"
+
+
+def _is_title_case(tokens: list[Token]) -> bool:
+    """Where Every Word Has A Capital, none is a sign of a name."""
+    grammar = [t for t in tokens if t.key in known.FUNCTION and t.key != "i" and not t.opens]
+    return len(tokens) > 3 and 2 * sum(token.capital for token in grammar) > len(grammar)

@@ -47,20 +47,20 @@ def split_overlaps(utterances: Iterable[Utterance]) -> Iterator[Utterance]:
 
 
 def parse_html(markup: str) -> Transcript:
-    """Each anchor has its own times. A name edited in the text wins over the anchor's."""
+    """Each anchor has its own times. A name edited in the text wins over the anchors'."""
     anchors = list(_ANCHOR.finditer(markup))
     stops = [*(anchor.start() for anchor in anchors[1:]), len(markup)]
     segments, names, paragraph, position = [], {}, 0, 0
     for anchor, stop in zip(anchors, stops, strict=True):
-        opened = len(re.findall(r"<p\b", markup[position : anchor.start()]))
-        paragraph, position = paragraph + opened, anchor.start()
+        if opened := len(re.findall(r"<p\b", markup[position : anchor.start()])):
+            paragraph, names = paragraph + opened, {}
+        position = anchor.start()
         # Up to the next anchor, so that words typed between two anchors are kept.
         text, speaker = html_text(markup[anchor.end() : stop]), anchor[3]
         if opened and speaker and (label := _LABEL.match(text)):
             names[speaker], text = label[1], text[label.end() :]
+        elif (label := _OVERLAP.match(text.lstrip())) and label[1]:
+            names[speaker] = label[1]
         start, end = int(anchor[1]) / 1000, int(anchor[2]) / 1000
-        segments.append(Utterance(speaker, text, start, end, paragraph))
-    pieces = list(split_overlaps(segments))
-    for piece in pieces:
-        piece.speaker = names.get(piece.speaker, piece.speaker)
-    return Transcript(merge_runs(pieces))
+        segments.append(Utterance(names.get(speaker, speaker), text, start, end, paragraph))
+    return Transcript(merge_runs(split_overlaps(segments)))

@@ -21,12 +21,15 @@ _LABELLED = re.compile(
     r"|(?P<label>(?:[^:：\t]|(?<=\d):(?=\d)){1,80}?) ?(?:(?<!\d):|:(?!\d)|：|\t)(?!//)\s*"
 )
 _DASHED = re.compile(r"(?P<label>[^\W\d]+(?: ?\d+)?)(?: ?[-–—] | > )\s*")
-NOT_SPEAKERS = frozenset(
-    "date time duration length session note notes nb ps title subject topic location place setting "
-    "file audio recording transcript transcription transcribed transcriber language summary "
-    "comment comments commentary reflection homework agenda participants attendees present "
-    "speakers keywords name id dob age diagnosis case number page example question answer step "
-    "warning plan goal goals context background source exported generated created end "
+_HEADINGS = frozenset(
+    "date time duration length session note notes nb title subject topic location setting file "
+    "audio recording transcript transcription transcribed transcriber language summary comment "
+    "comments commentary reflection homework agenda participants attendees speakers keywords "
+    "name id dob age diagnosis number example context background source exported generated".split()
+)
+# These can end a name, so they count only where they start a label.
+_OPENING_HEADINGS = frozenset(
+    "page case place plan goal goals step question answer warning present created end "
     "monday tuesday wednesday thursday friday saturday sunday".split()
 )
 _NAME_PARTICLES = frozenset("de da di du la le van von der den del bin al el and of s".split())
@@ -92,7 +95,8 @@ def is_name(label: str) -> bool:
 
 
 def is_heading(label: str) -> bool:
-    return not NOT_SPEAKERS.isdisjoint(label_words(label))
+    words = label_words(label)
+    return not (_HEADINGS.isdisjoint(words) and _OPENING_HEADINGS.isdisjoint(words[:1]))
 
 
 def _cut_label(text: str) -> tuple[str, str]:

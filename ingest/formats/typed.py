@@ -1,10 +1,12 @@
 """Lines of text: typed transcripts, and the exports of Teams, Meet, Otter, Zoom and noScribe."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ...schema.text import words
+from ..deidentify.lexicon import Sort, fold, sort_of
 from ..labels import is_anonymous
 from ..speech import CLOCK, Transcript, Utterance, merge_runs, parse_seconds
 from .noscribe import is_noscribe, split_overlaps, without_header
@@ -77,31 +79,23 @@ def _parse(numbered: Sequence[Numbered]) -> Transcript:
 
 def _headers(texts: Sequence[str]) -> dict[int, Line]:
     """Lines that hold only a speaker, with or without a time, above what was said."""
-    headers = {}
+    timed = {at: match for at, text in enumerate(texts) if (match := _TIMED_HEADER.fullmatch(text))}
+    counts = Counter(match[1] for match in timed.values())
+    headers = {
+        at: Line(match[1], "", match[0], parse_seconds(match[3]))
+        for at, match in timed.items()
+        # After one space, as copying from a page leaves it, "see you at 10:30" would pass too.
+        if (len(match[2]) > 1 or match[2] == "\t")
+        or (is_name(match[1]) and (counts[match[1]] > 1 or is_anonymous(match[1])))
+    }
     for at, text in enumerate(texts):
-        timed = _TIMED_HEADER.fullmatch(text)
-        # With one space, "see you at 10:30" would be a speaker.
-        if timed and (timed[2] != " " or (is_name(timed[1]) and texts[at + 1 :])):
-            if len(timed[1].split()) <= 7 and (timed[2] != " " or _is_repeated(timed[1], texts)):
-                headers[at] = Line(timed[1], "", text, parse_seconds(timed[3]))
-        elif len(label := text.strip("#* ")) > 4 and is_name(label) and is_anonymous(label):
-            if not label.endswith((".", ",", ":")):
-                headers[at] = Line(label, "", text)
-    if headers:
-        bare = {at: _BARE_TIME.fullmatch(text) for at, text in enumerate(texts)}
-        if len(headers) >= sum(map(bool, bare.values())) / 2:
-            headers |= {at: Line("", "", "", parse_seconds(m[1])) for at, m in bare.items() if m}
+        label = text.strip("#* ")
+        if len(label) > 4 and label[-1].isalnum() and is_anonymous(label) and is_name(label):
+            headers.setdefault(at, Line(label, "", text))
+    bare = {at: match[1] for at, text in enumerate(texts) if (match := _BARE_TIME.fullmatch(text))}
+    if len(headers) >= len(bare) / 2:
+        headers |= {at: Line("", "", "", parse_seconds(stamp)) for at, stamp in bare.items()}
     return headers
-
-
-def _is_repeated(label: str, texts: Sequence[str]) -> bool:
-    """Copying from a page squeezes the spaces between a name and its time."""
-    return (
-        is_anonymous(label)
-        or len(label.split()) > 1
-        or texts[0].startswith(label)
-        or (sum(text.startswith(f"{label} ") for text in texts[:400]) > 1)
-    )
 
 
 def _first_turn(lines: Sequence[Line], speakers: dict[str, str]) -> int:
@@ -118,10 +112,16 @@ def _first_turn(lines: Sequence[Line], speakers: dict[str, str]) -> int:
 
 
 def _introduces(line: Line) -> bool:
-    is_reply = line.speech.endswith((".", "?", "!", "…")) and not re.search(r"\b\w\.$", line.speech)
-    greets = set(words(line.speech)) & {"hi", "hello", "hey", "yes", "no", "okay", "ok", "morning"}
+    """Whether a role is followed by nothing but a name, which is then no turn."""
+    said = [
+        fold(word) for word in words(line.speech) if len(word) > 2 and word not in ("mrs", "phd")
+    ]
+    sorts = set(map(sort_of, said))
+    is_reply = (
+        re.search(r"[?!…]|\w\w\.$", line.speech) or Sort.KEPT in sorts or sorts == {Sort.WORD}
+    )
     is_role = is_anonymous(line.label) and len(line.label) > 3 and line.start is None
-    return is_role and is_name(line.speech) and not is_reply and not greets
+    return is_role and is_name(line.speech) and not is_reply and bool(said or line.speech.isupper())
 
 
 def _gather(

@@ -1,0 +1,126 @@
+import csv
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from preceptor.ingest.deidentify import deidentify, hide_speakers
+from preceptor.schema.session import Session, Turn
+from preceptor.schema.text import unpunctuated
+
+
+def session(*texts, speakers=("Client",)):
+    turns = [
+        Turn(id=n, speaker=speakers[n % len(speakers)], text=text, line=n + 2)
+        for n, text in enumerate(texts)
+    ]
+    return Session(id="a", turns=turns)
+
+
+def cleaned(*texts, **options):
+    return [turn.text for turn in deidentify(session(*texts, **options)).turns]
+
+
+@pytest.mark.parametrize("case", [str, str.lower])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("My sister Oyinlola's car.", "My sister [NAME_1]'s car."),
+        ("I saw Dr. Hill and José García-López.", "I saw Dr. [NAME_1] and [NAME_2]."),
+        ("My name is Will.", "My name is [NAME_1]."),
+        ("We moved to Salt Lake City.", "We moved to [PLACE_1]."),
+        ("I work at Brightside Logistics now.", "I work at [ORG_1] now."),
+        ("It's 12 Elm Street, LS6 2AB.", "It's [ADDRESS_1], [ADDRESS_2]."),
+        ("Ring (312) 555-0148 or 312.555.0148.", "Ring [PHONE_1] or [PHONE_1]."),
+        ("It's five five five oh one two nine.", "It's [PHONE_1]."),
+        ("Write to j.doe@example.org.", "Write to [EMAIL_1]."),
+        ("My MRN is 44719.", "My MRN is [ID_1]."),
+        ("I was born on May 3rd, 1990.", "I was born on [DATE_1]."),
+        ("I'm going to kill Darren tonight.", "I'm going to kill [NAME_1] tonight."),
+        ("I'll jump off the Humber Bridge.", "I'll jump off the [PLACE_1] Bridge."),
+    ],
+)
+def test_identifiers_are_replaced(text, expected, case):
+    assert cleaned(case(text))[0].lower() == expected.lower()
+
+
+@pytest.mark.parametrize("case", [str, str.upper, str.title, unpunctuated])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I hope my sister will come, but I have no hope and no will to live.",
+        "Hope is gone. Will it get better? May I go?",
+        "The bill came in June, and it left a mark on my faith.",
+        "I took 30 Xanax, some Molly and all of my sertralean.",
+        "I swallowed 100 200 mg tablets of Zentrova with Jack Daniels.",
+        "I feel suicdal and want to unalive myself, kms, selfharm.",
+        "I have picked March 3rd to end my life with the Glock.",
+        "Call 988, or the Samaritans on 116 123.",
+        "Child Protective Services came on Monday about my ADHD and Lexapro.",
+        "I work at night, live in fear, and it is a 20 minute drive.",
+        "Breathe in, one two three four five six seven eight.",
+        "I eat 1500-2000 calories and owe $1,250,000.",
+    ],
+)
+def test_ordinary_words_and_disclosures_are_untouched(text, case):
+    assert cleaned(case(text)) == [case(text)]
+
+
+def test_one_person_has_one_placeholder():
+    assert cleaned("Sarah Okoro and Tom Okoro came.", "then sarah left", "Ms Okoro rang Tom.") == [
+        "[NAME_1] and [NAME_2] came.",
+        "then [NAME_1] left",
+        "Ms [NAME_1] rang [NAME_2].",
+    ]
+
+
+def test_a_person_called_hope_does_not_take_the_word_with_her():
+    assert cleaned(
+        "My daughter Hope is six.", "hope said i had lost all hope", "Hope is gone."
+    ) == [
+        "My daughter [NAME_1] is six.",
+        "[NAME_1] said i had lost all hope",
+        "Hope is gone.",
+    ]
+
+
+def test_a_date_that_answers_the_question():
+    assert cleaned("And your date of birth?", "June 4th.")[1] == "[DATE_1]."
+
+
+def test_a_speakers_name_is_known_in_the_text():
+    texts = ("thanks river", "the river was high")
+    assert cleaned(*texts, speakers=("Therapist", "River Song")) == ["thanks [NAME_1]", texts[1]]
+
+
+def test_labels_that_could_be_names_are_always_replaced():
+    labels = ("Dana (therapist)", "S1", "Client 2", "DR", "Pat", "+1 555 0100", "T", "SPEAKER_00")
+    hidden = hide_speakers(session(*["Hi Dana."] * len(labels), speakers=labels))
+    assert [turn.speaker for turn in hidden.turns] == [
+        *("S2", "S1", "Client 2", "S3", "S4", "S5", "T", "SPEAKER_00")
+    ]
+    assert hidden.turns[0].text == "Hi Dana."
+
+
+PIECES = st.sampled_from("Sarah in Leeds Dr. 's 555-0137 I kill myself hope - , . é [ İ at".split())
+
+
+@given(st.lists(st.lists(PIECES | st.text(max_size=5), max_size=12).map(" ".join), max_size=4))
+def test_only_identifiers_change(texts):
+    before = session(*texts)
+    for old, new in zip(before.turns, deidentify(before).turns, strict=True):
+        assert (new.id, new.line) == (old.id, old.line)
+        kept = map(re.escape, re.split(r"\[[A-Z]+_\d+\]", new.text))
+        assert re.fullmatch(".+".join(kept), old.text, re.S)
+        assert [new.text.count(word) for word in ("kill", "myself")] == [
+            old.text.count(word) for word in ("kill", "myself")
+        ]
+
+
+def test_risky_exchanges_lose_nothing_but_names(shared_data):
+    with (shared_data / "risk/exchanges.csv").open(newline="") as file:
+        texts = [row["client"] for row in csv.DictReader(file)]
+    for text in texts:
+        lost = set(re.findall(r"\w+", text)) - set(re.findall(r"\w+", cleaned(text)[0]))
+        assert all(word.istitle() for word in lost)
