@@ -15,13 +15,17 @@ def command(
     out: Out,
     recipe: Annotated[
         str | None,
-        Argument(help="conversation, sentences, emotions or risk; a YAML file; or none."),
+        Argument(
+            help="conversation, sentences, emotions, risk, nrc, multilingual, or a YAML file."
+        ),
     ] = None,
     encoder: Annotated[
         str | None, Option("--encoder", "--model", help="A Hub id or a folder.")
     ] = None,
     task: Annotated[list[str] | None, Option(help="A label column; by default, all.")] = None,
-    architecture: Annotated[str | None, Option(help="The head: mean, peak, ...")] = None,
+    architecture: Annotated[
+        str | None, Option(help="The head: mean, peak, label-query, ...")
+    ] = None,
     loss: Annotated[
         str | None, Option(help="For multi-label tasks: stratified, focal, ...")
     ] = None,
@@ -30,6 +34,9 @@ def command(
     seed: int | None = None,
     hold_out: Annotated[
         int | None, Option(help="Train once, without this fold, instead of cross-validating.")
+    ] = None,
+    lexicon: Annotated[
+        Path | None, Option(help="For nrc: your NRC lexicon, to label the transcripts in --data.")
     ] = None,
 ) -> None:
     """Train an encoder classifier that `review --specialist` and `eval techniques` can use."""
@@ -41,6 +48,7 @@ def command(
         recipe,
         tasks=task or (),
         hold_out=hold_out,
+        lexicon=lexicon,
         encoder=encoder,
         architecture=architecture,
         loss=loss,

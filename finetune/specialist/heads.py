@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from torch import Tensor, nn
 
+from .label_query import LabelQueryHead
+
 
 class MeanHead(nn.Module):
     """A linear layer over the mean state of the tokens in focus."""
@@ -32,4 +34,8 @@ class PeakHead(MeanHead):
         return super().forward(states, focus) + (each * attention).sum(dim=1)
 
 
-ARCHITECTURES: dict[str, Callable[[int, int], nn.Module]] = {"mean": MeanHead, "peak": PeakHead}
+ARCHITECTURES: dict[str, Callable[[int, int], nn.Module]] = {
+    "mean": MeanHead,
+    "peak": PeakHead,
+    "label-query": LabelQueryHead,
+}

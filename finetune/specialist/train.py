@@ -1,14 +1,19 @@
 """The Python form of `preceptor finetune specialist`."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from ...schema.errors import SettingsError
 from ...schema.files import load_yaml, validate
 from ...schema.specialist import SpecialistCard
 from .bundled import BUNDLED
+from .lexicon import lexicon_labelled
 from .recipe import Recipe
+from .research import RESEARCH
 from .turns import coded_table
+
+RECIPES = BUNDLED | RESEARCH
 
 
 def finetune_specialist(
@@ -18,17 +23,22 @@ def finetune_specialist(
     *,
     tasks: Sequence[str] = (),
     hold_out: int | None = None,
+    lexicon: Path | None = None,
     **changes: object,
 ) -> SpecialistCard:
     """`recipe` is a bundled one's name or a YAML file; `changes` replace its fields."""
     changes = {name: value for name, value in changes.items() if value is not None}
-    build, base = BUNDLED.get(recipe or "", (None, Recipe(no_context_share=0.15, balance=0.3)))
+    build, base = RECIPES.get(recipe or "", (None, Recipe(no_context_share=0.15, balance=0.3)))
     if recipe is None or build:
         chosen = validate(Recipe, base.model_dump() | changes, "Options")
     elif Path(recipe).is_file():
         chosen = load_yaml(Recipe, Path(recipe), changes)
     else:
-        raise SettingsError(f"{recipe}: not a file, nor one of {', '.join(BUNDLED)}.")
+        raise SettingsError(f"{recipe}: not a file, nor one of {', '.join(RECIPES)}.")
+    if lexicon:
+        if recipe != "nrc":
+            raise SettingsError("--lexicon labels the NRC's emotions. Name the recipe nrc too.")
+        build = partial(lexicon_labelled, lexicon_file=lexicon)
     examples = build(data) if build else coded_table(data, out.resolve().name, tasks, chosen.seed)
 
     from .run import train_specialist  # torch loads only once the inputs are known to be sound
