@@ -1,4 +1,4 @@
-"""De-identification of identifiers planted in real AnnoMI turns, against a capitals-and-digits rule.
+"""Removal of identifiers planted in real AnnoMI turns, against a capitals-and-digits rule.
 
     python benchmarks/deidentify.py [ANNOMI_FOLDER] [--development]
 

@@ -66,11 +66,11 @@ def sort_of(key: str) -> Sort:
     is_well_known = any(key in listed(name) for name in ("given", "frequent_surnames", "places"))
     if is_well_known and len(key) > 2:
         return Sort.NAME
-    if key in listed("rare") or key in listed("proper") or len(key) < 3:
+    if key in listed("rare") or key in listed("proper") or not 2 < len(key) < 30:
         return Sort.WORD
     if key.endswith(known.MEDICAL_ENDINGS) or _resembles_kept(key):
         return Sort.KEPT
-    if len(key) < _SHORTEST_UNLISTED or _SOUND.fullmatch(key) or _is_one_slip_from_a_word(key):
+    if len(key) < _SHORTEST_UNLISTED or _SOUND.fullmatch(key) or _is_misspelled(key):
         return Sort.SLIP
     if is_personal(key):
         return Sort.NAME
@@ -85,26 +85,31 @@ def _is_kept(key: str) -> bool:
 
 def _resembles_kept(key: str) -> bool:
     """A misspelled drug or disclosure: `sertralean`, `sooicide`, `killmyself`."""
-    if is_personal(key) or not 4 < len(key) < 30:
+    if is_personal(key):
         return False
+    if _slips(key) & known.RISK:
+        return True
     if re.search(r"su[ic]{2}|cid(?:e|al)|myself|overd|selfh|harm(?:ing|ed)|^kill", key):
         return True
     alike = [word for word in known.CLINICAL | known.RISK if word[0] == key[0] and len(word) > 4]
-    return bool(difflib.get_close_matches(key, alike, n=1, cutoff=0.76))
+    return len(key) > 4 and bool(difflib.get_close_matches(key, alike, n=1, cutoff=0.76))
 
 
-def _is_one_slip_from_a_word(key: str) -> bool:
-    if len(key) > 30:
-        return False
+def _slips(key: str) -> set[str]:
+    """What `key` would be with one letter dropped, added, swapped or changed."""
     halves = [(key[:at], key[at:]) for at in range(len(key) + 1)]
     slips = {left + right[1:] for left, right in halves}
     slips |= {left + right[1::-1] + right[2:] for left, right in halves}
     slips |= {left + c + right for left, right in halves for c in string.ascii_lowercase}
     if len(key) > 5:  # among short words, everything is one letter from something
         slips |= {left + c + right[1:] for left, right in halves for c in string.ascii_lowercase}
-    return not slips.isdisjoint(listed("common")) or (
-        len(key) > 7 and not slips.isdisjoint(listed("ordinary"))
-    )
+    return slips
+
+
+def _is_misspelled(key: str) -> bool:
+    slips = _slips(key)
+    is_long = len(key) > 7
+    return bool(slips & listed("common") or (is_long and slips & listed("ordinary")))
 
 
 def _is_run_together(key: str) -> bool:

@@ -22,10 +22,12 @@ _ORDINAL = (
 )
 _DAY = rf"(?:\d\d?(?:st|nd|rd|th)?|{_ORDINAL}|(?:twenty[ -]|thirty[ -])?{_NUMERAL})\b"
 _MONTH = _either([*known.MONTHS, *(month[:3] for month in known.MONTHS), "sept"]) + r"\b\.?"
-_YEAR = rf"(?:(?:19|20)\d\d|['’]\d\d|(?:nineteen|twenty|two thousand)(?:[ -](?:and )?{_NUMERAL}){{1,2}})\b"
+_SPOKEN_YEAR = rf"(?:nineteen|twenty|two thousand)(?:[ -](?:and )?{_NUMERAL}){{1,2}}"
+_YEAR = rf"(?:(?:19|20)\d\d|['’]\d\d|{_SPOKEN_YEAR})\b"
 _DATE = re.compile(
     rf"\b(?:(?:{_MONTH} (?:the )?{_DAY}|{_DAY} (?:of )?{_MONTH})(?:,? (?:of )?{_YEAR})?"
-    rf"|{_MONTH},? (?:of )?{_YEAR}|\d\d?([/. -])\d\d?\1(?:\d{{4}}|\d\d)\b|\d{{4}}([/ -])\d\d\2\d\d\b)",
+    rf"|{_MONTH},? (?:of )?{_YEAR}"
+    r"|\d\d?([/. -])\d\d?\1(?:\d{4}|\d\d)\b|\d{4}([/ -])\d\d\2\d\d\b)",
     re.I,
 )
 _BIRTH = re.compile(r"\b(?:born|birth|birthday|birthdate|d\.?o\.?b)\b", re.I)
@@ -38,85 +40,50 @@ _AMOUNT = re.compile(
     r"|bucks|times\b|of (?:them|those|my|the)\b)",
     re.I,
 )
-_HELPLINE = re.compile(
-    r"116123|741741|85258|1?8002738255|1?8007997233|1?8006624357|1?8007848669|131114"
-)
+_HELPLINE = re.compile(r"1?800(?:2738255|7997233|6624357|7848669)")
 _COUNTING = re.compile(r"one\W+two\W+three\W+four|five\W+four\W+three\W+two|1 2 3 4|5 4 3 2", re.I)
-_NOT_A_STREET = _either(
-    known.FUNCTION
-    | known.RISK
-    | {"minutes?", "hours?", "miles?", "days?", "years?", "weeks?", "times"}
-)
-_STREET_WORD = rf"(?!{_NOT_A_STREET}\b)[^\W_][\w'’]*\.?"
-_SURE_STREET = _either(
-    {
-        "street",
-        "st",
-        "avenue",
-        "ave",
-        "road",
-        "rd",
-        "lane",
-        "boulevard",
-        "blvd",
-        "terrace",
-        "crescent",
-    }
-)
-_FLAT = r"(?:apartment|apt\.?|flat|unit|suite) #?\d+[a-z]?"
-_MAIL_HOST = "gmail|hotmail|yahoo|outlook|icloud|aol|protonmail|example"
-_ENDING = r"(?:com|org|net|edu|gov|io|co(?:\.| dot | )uk)"
+_DIALLING_CODES = r"(?:\+\d{1,3}[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?"
 _NUMBER_CUE = (
-    r"(?:mrn|ssn|nhs|social(?: security)?|record|chart|patient|client|member|policy|account|case"
+    r"\b(?:mrn|ssn|nhs|social(?: security)?|record|chart|patient|client|member|policy|account|case"
     r"|insurance|medicare|medicaid|passport|licen[sc]e|reference|hospital|id|plate)"
     r"(?: (?:number|no\.?|id))?(?: is| was|['’]s)?[:,]? #?"
 )
-_SHAPES = [
-    (kind, re.compile(pattern, re.I))
-    for kind, pattern in (
-        (Kind.EMAIL, r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
-        (
-            Kind.EMAIL,
-            rf"\b\w+(?: (?:dot|underscore) \w+){{0,3}}(?: \d+)? at \w+(?: dot |\.){_ENDING}\b",
-        ),
-        (Kind.EMAIL, rf"\b(?:(?!is\b|at\b|it's\b)\w+ ){{1,2}}(?:at )?(?:{_MAIL_HOST}) {_ENDING}\b"),
-        (Kind.URL, r"\b(?:https?://|www\.)[^\s<>\"]*[\w/]|(?<![\w@])@[a-z][\w.]{2,}\w"),
-        (
-            Kind.ID,
-            rf"\b{_NUMBER_CUE}(?P<it>(?:[a-z]{{1,3}}[ -]?)?\d(?:[ -]?\d){{3,}}(?:-?[a-z]\b)?)",
-        ),
-        (Kind.ID, rf"\b{_NUMBER_CUE}(?P<it>{_DIGIT}(?:[ ,-]+{_DIGIT}\b){{3,}})"),
-        (
-            Kind.ID,
-            r"\b\d{3}-\d\d-\d{4}\b|\b[a-z]{1,4}-?\d{5,}[a-z]?\b|\b[a-z]{2}(?: \d\d){3} [a-d]\b",
-        ),
-        (
-            Kind.PHONE,
-            r"(?<![\w$£€.,])(?:\+\d{1,3}[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?\d(?:[ .-]?\d){5,14}\b(?![.,]\d)",
-        ),
-        (Kind.PHONE, rf"\b{_DIGIT}(?:[ ,-]+{_DIGIT}\b){{6,}}"),
-        (
-            Kind.ADDRESS,
-            rf"\b(?:{_FLAT},? )?(?<![$£€:.])\d{{1,5}}[a-z]?,? (?:{_STREET_WORD} ){{1,3}}{_either(known.STREETS)}\b(?:,? {_FLAT})?",
-        ),
-        (
-            Kind.ADDRESS,
-            rf"\b(?:{_NUMERAL}[ -]){{1,4}}(?:{_STREET_WORD} ){{1,2}}{_SURE_STREET}\b(?:,? {_FLAT})?",
-        ),
-        (
-            Kind.ADDRESS,
-            rf"\b(?:on|at|in|to|off|near|from) (?P<it>(?:{_STREET_WORD} ){{1,2}}{_SURE_STREET})\b",
-        ),
-        (
-            Kind.ADDRESS,
-            r"\bp\.? ?o\.? box \d+|\b[a-z]{1,2}\d[a-z\d]? \d(?!am|pm|mg|ml|st|nd|rd|th)[a-z]{2}\b|\b[a-z]\d[a-z] ?\d[a-z]\d\b",
-        ),
-        (
-            Kind.ADDRESS,
-            r"(?:\bzip(?: code)?(?: is)?:?|(?-i:\b[A-Z]{2})) (?P<it>\d{5}(?:-\d{4})?)\b",
-        ),
-    )
-]
+
+_SPANS = {"minutes?", "hours?", "miles?", "days?", "years?", "weeks?", "times", "point"}
+_STREET_NAME = rf"(?:(?!{_either(known.FUNCTION | known.RISK | _SPANS)}\b)[^\W_][\w'’]*\.? )"
+_ROAD = _either("street st avenue ave road rd lane boulevard blvd terrace crescent".split())
+_FLAT = r"(?:apartment|apt\.?|flat|unit|suite) #?\d+[a-z]?"
+_HOUSE = rf"\b(?:{_FLAT},? )?(?<![$£€:.])\d{{1,5}}[a-z]?,? "
+_MAIL_HOST = "(?:gmail|hotmail|yahoo|outlook|icloud|aol|protonmail|example)"
+_ENDING = r"(?:com|org|net|edu|gov|io|co(?:\.| dot | )uk)\b"
+
+# Where a pattern has a group called `it`, the rest is only its context.
+_PATTERNS = {
+    Kind.EMAIL: (
+        r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
+        rf"\b\w+(?: (?:dot|underscore) \w+){{0,3}}(?: \d+)? at \w+(?: dot |\.){_ENDING}",
+        rf"\b(?:(?!is\b|at\b|it's\b)\w+ ){{1,2}}(?:at )?{_MAIL_HOST} {_ENDING}",
+    ),
+    Kind.URL: (r"\b(?:https?://|www\.)[^\s<>\"]*[\w/]", r"(?<![\w@])@[a-z][\w.]{2,}\w"),
+    Kind.ID: (
+        rf"{_NUMBER_CUE}(?P<it>(?:[a-z]{{1,3}}[ -]?)?\d(?:[ -]?\d){{3,}}(?:-?[a-z]\b)?)",
+        rf"{_NUMBER_CUE}(?P<it>{_DIGIT}(?:[ ,-]+{_DIGIT}\b){{3,}})",
+        r"\b\d{3}-\d\d-\d{4}\b|\b[a-z]{1,4}-?\d{5,}[a-z]?\b|\b[a-z]{2}(?: \d\d){3} [a-d]\b",
+    ),
+    Kind.PHONE: (
+        rf"(?<![\w$£€.,]){_DIALLING_CODES}\d(?:[ .-]?\d){{5,18}}\b(?![.,]\d)",
+        rf"\b{_DIGIT}(?:[ ,-]+{_DIGIT}\b){{6,}}",
+    ),
+    Kind.ADDRESS: (
+        rf"{_HOUSE}{_STREET_NAME}{{1,3}}{_either(known.STREETS)}\b(?:,? {_FLAT})?",
+        rf"\b(?:{_NUMERAL}[ -]){{1,4}}{_STREET_NAME}{{1,2}}{_ROAD}\b(?:,? {_FLAT})?",
+        rf"\b(?:on|at|in|to|off|near|from) (?P<it>{_STREET_NAME}{{1,2}}{_ROAD})\b",
+        r"\bp\.? ?o\.? box \d+|\b[a-z]\d[a-z] ?\d[a-z]\d\b",
+        r"\b[a-z]{1,2}\d[a-z\d]? \d(?!am|pm|mg|ml|st|nd|rd|th)[a-z]{2}\b",
+        r"(?:\bzip(?: code)?(?: is)?:?|(?-i:\b[A-Z]{2})) (?P<it>\d{5}(?:-\d{4})?)\b",
+    ),
+}
+_SHAPES = [(kind, re.compile(each, re.I)) for kind, own in _PATTERNS.items() for each in own]
 
 
 def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
@@ -125,10 +92,9 @@ def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
     for kind, pattern in _SHAPES:
         for match in pattern.finditer(text):
             start, end = match.span("it" if "it" in pattern.groupindex else 0)
-            is_number = kind in (Kind.PHONE, Kind.ID)
-            if not is_number or not _AMOUNT.match(text, end):
-                if kind is not Kind.PHONE or _is_phone(match[0]):
-                    yield Found(start, end, kind)
+            is_amount = kind in (Kind.PHONE, Kind.ID) and _AMOUNT.match(text, end)
+            if not is_amount and (kind is not Kind.PHONE or _is_phone(match[0])):
+                yield Found(start, end, kind)
 
 
 def _birth_dates(text: str, asked: bool) -> Iterator[Found]:

@@ -21,8 +21,11 @@ _SUBJECTS = frozenset({"i", "you", "he", "she", "it", "we", "they", "that", "thi
 _DETERMINERS = frozenset("a an the my your his her our their no any some of little much".split())
 _CLAUSE_OPENERS = frozenset({"will", "may", "hope"})
 _MASS_NOUNS = frozenset(
-    "faith joy grace art summer autumn dawn charity miles crystal brandy sherry candy ginger".split()
+    "faith joy grace art summer autumn dawn charity miles crystal brandy".split()
 )
+_OBJECTS = frozenset({"me", "myself", "us", "him", "them"})
+_BETWEEN = frozenset({"of", "on", "my", "the", "all", "a"})
+_MEASURES = frozenset("mg milligrams pills tablets knife overdose daniels beam".split())
 _BEFORE_PEOPLE = frozenset("with about for from after without mentioned saw see let".split())
 _SPEAKING_TO = re.compile(r"\b(?:(?:talk|talked|talking|speak|spoke|said|married) to|me and)$")
 _ALSO_VERBS = frozenset("will may hope drew rose sue rob mark pat chase grant bill don".split())
@@ -52,7 +55,7 @@ def complete_names(words: Words) -> None:
             is_link = token.key in known.NAME_PARTICLES or (len(token.key) == 1 and token.capital)
             is_link = is_link and token.key != "i" and following.joined
             if _is_surname(token, before) or (is_link and _is_surname(following, token)):
-                token.kind = Kind.NAME
+                token.kind = None if _is_done_to_someone(words, at) else Kind.NAME
     for at in reversed(range(len(words) - 1)):
         token, after = words[at], words[at + 1]
         if after.kind is Kind.NAME and after.joined and not token.kind and _opens_name(words, at):
@@ -67,51 +70,44 @@ def _may_be_name(words: Words, at: int) -> bool:
     if token.key in known.MONTHS:
         is_dated = re.search(r"\d", token.gap + after.gap) or _BEFORE_A_MONTH.search(before.key)
         return not is_dated and not re.search(r"th$|^first$|^second$|^third$", after.key)
-    return not _is_substance(words, at)
+    return not _is_substance(words, at) and not _is_done_to_someone(words, at)
 
 
 def _is_substance(words: Words, at: int) -> bool:
     """What was taken must survive, even if it is in no list or is also a name."""
-    token = words[at]
-    if token.key not in known.STREET_NAMES and token.sort not in (Sort.SLIP, Sort.FOREIGN):
+    token, before, after = words[at], words[at - 1], words[at + 1]
+    is_unlisted = token.sort in (Sort.SLIP, Sort.FOREIGN)
+    is_escorted = token.capital and after.key in ("to", "home", "out")  # "I took Molly to school"
+    if not (is_unlisted or token.key in known.STREET_NAMES) or token.possessive or is_escorted:
         return False
-    if (token.key, words[at + 1].key) in known.DRINKS or (
-        words[at - 1].key,
-        token.key,
-    ) in known.DRINKS:
-        return True
-    if token.possessive or (words[at + 1].key in ("to", "home", "out") and token.capital):
-        return False
-    lead = [
-        key for key in words.before(at).split() if key not in ("of", "on", "my", "the", "all", "a")
-    ]
-    is_measured = words[at + 1].key in ("mg", "milligrams", "pills", "tablets", "knife", "overdose")
-    is_counted = token.key not in known.STREET_NAMES and bool(re.search(r"\d $", token.gap))
-    follows_one = words[at - 1].key in known.STREET_NAMES and not words[at - 1].kind
-    is_taken = bool(lead and lead[-1] in known.TAKING) or bool(_BEING_ON.search(words.before(at)))
-    return is_measured or is_counted or follows_one or is_taken
+    lead = [key for key in words.before(at).split() if key not in _BETWEEN]
+    is_taken = not known.TAKING.isdisjoint(lead[-1:]) or _BEING_ON.search(words.before(at))
+    is_counted = is_unlisted and re.search(r"\d $", token.gap)
+    follows_one = before.key in known.STREET_NAMES and not before.kind
+    return bool(is_taken or is_counted or follows_one or after.key in _MEASURES)
+
+
+def _is_done_to_someone(words: Words, at: int) -> bool:
+    """An unknown word before "me" is a verb, however it is spelled."""
+    token, after = words[at], words[at + 1]
+    is_unlisted = token.sort in (Sort.SLIP, Sort.FOREIGN) and not token.capital
+    return is_unlisted and after.joined and after.key in _OBJECTS
 
 
 def _is_name(words: Words, at: int) -> bool:
-    token, before = words[at], words[at - 1]
-    is_cut_off = words[at + 1].gap.startswith(("-", "—")) and not token.marked
-    if token.sort is Sort.NAME or (
-        token.sort is Sort.FOREIGN and (token.capital or not words.cased)
-    ):
+    token = words[at]
+    looks_foreign = token.sort is Sort.FOREIGN and (token.capital or not words.cased)
+    if token.sort is Sort.NAME or looks_foreign:
         return True
+    is_cut_off = words[at + 1].gap.startswith(("-", "—")) and not token.marked
     if len(token.key) < 2 or is_cut_off:
         return False
-    if before.key in known.TITLES and token.joined:
+    if words[at - 1].key in known.TITLES and token.joined:
         return token.capital or is_personal(token.key) or token.key not in listed("common")
-    if token.sort is not Sort.WORD:
-        is_listed = is_personal(token.key) and len(token.key) > 3
-        return (
-            token.marked
-            or _is_introduced(words, at)
-            or _acts_as_person(words, at)
-            or (is_listed and token.capital)
-        )
-    return _is_word_as_name(words, at)
+    if token.sort is Sort.WORD:
+        return _is_word_as_name(words, at)
+    is_listed = token.capital and is_personal(token.key) and len(token.key) > 3
+    return token.marked or is_listed or _is_introduced(words, at) or _acts_as_person(words, at)
 
 
 def _is_word_as_name(words: Words, at: int) -> bool:
@@ -194,7 +190,11 @@ def _is_object(words: Words, at: int) -> bool:
 
 def _is_surname(token: Token, before: Token) -> bool:
     if token.sort is Sort.KEPT:
-        return token.marked and token.key in listed("frequent_surnames") - known.FUNCTION
+        return (
+            token.marked
+            and token.key not in known.FUNCTION
+            and token.key in listed("frequent_surnames")
+        )
     if token.marked or token.sort is not Sort.WORD:
         return len(token.key) > 1
     if before.capital or token.key in _ALSO_VERBS or token.key.endswith(("ing", "ed")):
@@ -207,11 +207,6 @@ def _is_surname(token: Token, before: Token) -> bool:
 
 def _opens_name(words: Words, at: int) -> bool:
     token = words[at]
-    if (token.key, words[at + 1].key) in known.DRINKS or (
-        words[at - 1].key,
-        token.key,
-    ) in known.DRINKS:
-        return True
     if token.possessive or not _may_be_name(words, at):
         return False
     if token.sort is Sort.SLIP:

@@ -13,8 +13,9 @@ _LIVING = re.compile(
     r"|(?:i'm|i am|we're|originally|come|comes) from)$"
 )
 _WORKING = re.compile(
-    r"\b(?:(?:work|works|worked|working|job|shift|shifts|nights|employed|hired|fired|off|interview|boss"
-    r"|manager|intern|internship) (?:\w+ )?(?:at|for|by|from)|(?:employer|company)(?: is| called)?)$"
+    r"\b(?:(?:work|works|worked|working|job|shift|shifts|nights|employed|hired|fired|off"
+    r"|interview|boss|manager|intern|internship) (?:\w+ )?(?:at|for|by|from)"
+    r"|(?:employer|company)(?: is| called)?)$"
 )
 _PREPOSITIONS = frozenset({"in", "to", "from", "near", "at", "outside", "around", "of", "for"})
 _ENDINGS = {

@@ -108,7 +108,6 @@ glutide profen dipine icline cycline afil triptan umab oxacin sone thiazide olon
 STREET_NAMES = _words("""
 molly mandy charlie tina lucy mary jane jack daniels jim beam jameson stella stanley addy
 """)
-DRINKS = {("jack", "daniels"), ("jim", "beam")}
 TAKING = _words("""
 take takes took taken taking swallow swallowed snort snorted snorting inject injected smoke smoked
 smoking drink drank drinking use used using popped prescribed overdose overdosed some much pills

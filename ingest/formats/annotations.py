@@ -22,7 +22,7 @@ def is_textgrid(text: str) -> bool:
 
 
 def parse_textgrid(name: str, text: str) -> Transcript:
-    """Each interval tier is a speaker. One alone keeps its intervals apart, to join another file."""
+    """Each interval tier is a speaker. A lone tier stays unmerged, to join another file's."""
     from praatio.utilities.textgrid_io import parseTextgridStr
 
     try:

@@ -15,7 +15,7 @@ from .speakers import Line, choose_speakers, cut_line, is_heading, is_name
 Numbered = tuple[int, str]
 
 _ZOOM_HEADER = re.compile(r"\[([^\]]+)\] (\d\d:\d\d:\d\d)")
-_TIMED_HEADER = re.compile(rf"([^:\t]{{1,60}}?)(\s+)({CLOCK})")
+_TIMED_HEADER = re.compile(rf"([^\s:]{{1,30}}(?: [^\s:]{{1,30}}){{0,6}})(\s+)({CLOCK})")
 _BARE_TIME = re.compile(rf"[#* ]*({CLOCK})[* ]*(?:\{{#.*\}})?")
 _NOT_SPEECH = re.compile(
     r"[^:]{1,60} (?:started|stopped) transcription|Transcribed by (?:https?://)?otter\.ai"
@@ -59,7 +59,7 @@ def keep_remarks(transcript: Transcript, outside: Sequence[Numbered]) -> None:
 
 def _parse(numbered: Sequence[Numbered]) -> Transcript:
     texts = [text for _, text in numbered]
-    lines = [cut_line(text) for text in texts]
+    lines = _cut_lines(texts)
     speakers = choose_speakers(lines)
     headers = _headers(texts)
     is_export = len(headers) > sum(line.label in speakers for line in lines)
@@ -75,6 +75,15 @@ def _parse(numbered: Sequence[Numbered]) -> Transcript:
         transcript.utterances[0].start = lines[stamps[-1]].start
     keep_remarks(transcript, [numbered[at] for at in range(first) if at not in stamps])
     return transcript
+
+
+def _cut_lines(texts: Sequence[str]) -> list[Line]:
+    lines = [cut_line(text) for text in texts]
+    timed = [at for at, line in enumerate(lines) if line.start is not None]
+    # The only time in a file, unless it opens the file, is one that somebody said.
+    if len(timed) == 1 and re.fullmatch(r"\d+:\d\d", text := texts[timed[0]]) and timed[0]:
+        lines[timed[0]] = Line("", text, text)
+    return lines
 
 
 def _headers(texts: Sequence[str]) -> dict[int, Line]:

@@ -55,6 +55,7 @@ def test_identifiers_are_replaced(text, expected, case):
         "I took 30 Xanax, some Molly and all of my sertralean.",
         "I swallowed 100 200 mg tablets of Zentrova with Jack Daniels.",
         "I feel suicdal and want to unalive myself, kms, selfharm.",
+        "My dad rapd me and my uncle molestd us.",
         "I have picked March 3rd to end my life with the Glock.",
         "Call 988, or the Samaritans on 116 123.",
         "Child Protective Services came on Monday about my ADHD and Lexapro.",

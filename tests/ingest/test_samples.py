@@ -37,8 +37,8 @@ def test_noscribes_three_exports_agree(shared_data):
     html, text, vtt = (read(folder / f"interview.{end}").turns for end in ("html", "txt", "vtt"))
     body = (folder / "interview.txt").read_text().split("(12 seconds pause)")[1]
     assert words_of(html) == words(re.sub(r"S0\d:|\[[\d:]+\]", "", body))
-    spoken = [[(t.speaker, t.text) for t in turns] for turns in (html, text, vtt)]
-    assert spoken[0] == spoken[1] == spoken[2]
+    assert [(t.speaker, t.text) for t in html] == [(t.speaker, t.text) for t in text]
+    assert words_of(vtt) == words_of(html)  # its voice tags miss a name that was edited
     assert (html[1].speaker, html[1].text, html[1].start) == ("S02", "Ist das herrlich.", 30.09)
     assert (html[0].start, text[0].start, vtt[0].start) == (12.14, 12, None)
     assert detect_language(html) == "de"
