@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, get_args
 
 from ..schema.base import Record
 from ..schema.errors import SettingsError
@@ -35,9 +35,10 @@ class Split(Record):
     def part_of(self, session: Session) -> Part | None:
         """By its words, so a renamed copy is known and another session under its id is not."""
         words = identify(session).fingerprint
-        parts: tuple[Part, ...] = ("train", "validation", "test")
-        found = (p for p in parts if any(one.fingerprint == words for one in getattr(self, p)))
-        return next(found, None)
+        for part in get_args(Part):
+            if any(one.fingerprint == words for one in getattr(self, part)):
+                return part
+        return None
 
     def save(self, folder: Path) -> None:
         write_private(folder / SPLIT_FILE, self.model_dump_json(indent=1) + "\n")

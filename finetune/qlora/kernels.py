@@ -45,13 +45,13 @@ def attend_within_examples(
     groups = query.shape[1] // key.shape[1]
     key, value = (states.repeat_interleave(groups, dim=1) for states in (key, value))
     examples = zip(*(states.split(list(lengths), 2) for states in (query, key, value)), strict=True)
-    outputs = [_attend(*example, scaling, dropout).transpose(1, 2) for example in examples]
+    outputs = [_attend(q, k, v, scaling, dropout).transpose(1, 2) for q, k, v in examples]
     return torch.cat(outputs, dim=1), None
 
 
 def _attend(query: Tensor, key: Tensor, value: Tensor, scale: float, dropout: float) -> Tensor:
     length = query.shape[2]
-    if dropout or not attends_by_products(query.device, query.dtype, length):
+    if dropout or not _products_are_faster(query.device, query.dtype, length):
         return functional.scaled_dot_product_attention(
             query, key, value, dropout_p=dropout, is_causal=True, scale=scale
         )
@@ -64,7 +64,7 @@ def _attend(query: Tensor, key: Tensor, value: Tensor, scale: float, dropout: fl
     return torch.cat(outputs, 1)[None]
 
 
-def attends_by_products(device: torch.device, dtype: torch.dtype, length: int) -> bool:
+def _products_are_faster(device: torch.device, dtype: torch.dtype, length: int) -> bool:
     """On a CPU, bfloat16 products take a third of the fused kernel's time, and more memory."""
     return device.type == "cpu" and dtype == torch.bfloat16 and length <= _MOST_PRODUCT_TOKENS
 

@@ -13,8 +13,8 @@ from sklearn.metrics import f1_score
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 from transformers import PrinterCallback, TrainerCallback
-from transformers.modeling_layers import GradientCheckpointingLayer
-from trl import SFTConfig, SFTTrainer
+from trl.trainer.sft_config import SFTConfig
+from trl.trainer.sft_trainer import SFTTrainer
 
 from .batches import Batch, Schedule
 from .config import Config
@@ -102,14 +102,11 @@ class Trainer(SFTTrainer):
         self._validation, self._mean_weight = validation, schedule.mean_weight
         self._footprint = Footprint.of(config, compute_dtype(config))
         self._budget = memory_budget(config, arguments.world_size)
-        self._layers = [m for m in model.modules() if isinstance(m, GradientCheckpointingLayer)]
 
     def compute_loss(self, model: Any, inputs: Any, *_: Any, **__: Any) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
         size = sum(inputs["lengths"]), len(inputs["tokens"])
-        recomputed = self._footprint.fewest_recomputed(*size, self._budget)
-        for depth, layer in enumerate(self._layers):
-            layer.gradient_checkpointing = depth < recomputed
-        return _summed_loss(_logits(model, inputs), inputs) / self._mean_weight
+        recompute_first(self.model, self._footprint.fewest_recomputed(*size, self._budget))
+        return summed_loss(logits_of(model, inputs), inputs) / self._mean_weight
 
     @torch.no_grad()
     def evaluate(self, *_: Any, **__: Any) -> dict[str, float]:  # pyright: ignore[reportIncompatibleMethodOverride]
@@ -133,24 +130,29 @@ class Trainer(SFTTrainer):
 
     def _score(self, batch: Batch) -> tuple[float, float, list[tuple[str, int, int]]]:
         inputs = self._prepare_inputs(collate(batch))
-        logits = _logits(self.model, inputs)
+        logits = logits_of(self.model, inputs)
         answers = []
         targets = (target for example in batch for target in example.targets)
         for row, target in zip(logits, targets, strict=True):
             if (marker := target.marker) and marker.question in TECHNIQUES and not target.weak:
                 chosen = marker.label_ids[int(row[list(marker.label_ids)].argmax())]
                 answers.append((marker.question, target.token, chosen))
-        return float(_summed_loss(logits, inputs)), float(inputs["weights"].sum()), answers
+        return float(summed_loss(logits, inputs)), float(inputs["weights"].sum()), answers
 
     def create_model_card(self, *_: Any, **__: Any) -> None:
         """Ours is written with the adapter."""
 
 
-def _logits(model: Any, inputs: dict[str, Any]) -> Tensor:
+def recompute_first(model: Any, count: int) -> None:
+    for depth, layer in enumerate(model.get_decoder().layers):
+        layer.gradient_checkpointing = depth < count
+
+
+def logits_of(model: Any, inputs: dict[str, Any]) -> Tensor:
     given = {name: value for name, value in inputs.items() if name not in ("tokens", "weights")}
     return model(**given, use_cache=False).logits[0]
 
 
-def _summed_loss(logits: Tensor, inputs: dict[str, Any]) -> Tensor:
+def summed_loss(logits: Tensor, inputs: dict[str, Any]) -> Tensor:
     losses = cross_entropy(logits.float(), inputs["tokens"], reduction="none")
     return (losses * inputs["weights"]).sum()
