@@ -11,15 +11,15 @@ from pathlib import Path
 
 from ..report import citations
 from ..report.compose import compose
-from ..report.results import Note, Section, Table, render_results
+from ..report.results import Note, Section, Table
 from ..review.preview import analysed
 from ..review.writing import Writer, open_writer
 from ..schema.base import Record
 from ..schema.errors import InputError
-from ..schema.files import write_private
 from ..schema.report import Report
 from ..schema.settings import ReviewSettings
 from ..schema.tables import write_csv
+from .output import write_results
 
 ENOUGH_CLAIMS = 4
 
@@ -107,9 +107,8 @@ def evaluate_reports(
     if not rows:
         raise InputError(failures[0] if failures else "No session has consent to be used.")
     scores = _summarise(rows, len(failures), seconds, writer)
-    write_private(out / "reports.json", scores.model_dump_json(indent=2))
     write_csv(out / "reports.csv", list(SessionScore.model_fields), map(dict, rows))
-    write_private(out / "reports.html", _page(scores, rows))
+    write_results(out / "reports", "How the writer does", dict(scores), _sections(scores, rows))
     return scores
 
 
@@ -171,7 +170,7 @@ def _share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-def _page(scores: ReportScores, rows: list[SessionScore]) -> str:
+def _sections(scores: ReportScores, rows: list[SessionScore]) -> list[Section]:
     writer = ", ".join(filter(None, (scores.writer, scores.model, scores.adapter)))
     caveat = "These checks show that claims are anchored in the session, not that they are wise."
     if scores.demonstration:
@@ -180,4 +179,4 @@ def _page(scores: ReportScores, rows: list[SessionScore]) -> str:
     sections = [Section("Narratives", [f"Writer: {writer}.", table, Note(caveat)])]
     if causes := Counter(row.fallback_cause for row in rows if row.fallback):
         sections.append(Section("Fallbacks", [Table(["Cause", "Reports"], causes.most_common())]))
-    return render_results("How the writer does", sections)
+    return sections

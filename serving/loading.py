@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from ..schema.errors import PreceptorError, WriterError
 from .models import ModelChoice
@@ -17,6 +18,18 @@ def gpu_dtype() -> str | None:
     if not torch.cuda.is_available():
         return None
     return "bfloat16" if torch.cuda.get_device_capability() >= (8, 0) else "float16"
+
+
+def nf4(compute_dtype: Any) -> Any:
+    """The quantisation that training and serving share."""
+    from transformers import BitsAndBytesConfig
+
+    return BitsAndBytesConfig(
+        load_in_4bit=True,
+        bnb_4bit_quant_type="nf4",
+        bnb_4bit_use_double_quant=True,
+        bnb_4bit_compute_dtype=compute_dtype,
+    )
 
 
 def wants_nf4(choice: ModelChoice) -> bool:

@@ -6,14 +6,14 @@ from typing import Any
 
 import torch
 import xgrammar
-from transformers import AutoModelForCausalLM, AutoTokenizer, BitsAndBytesConfig
+from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.utils.logging import disable_progress_bar
 from xgrammar.contrib.hf import LogitsProcessor
 
 from ..schema.errors import WriterError
 from ..schema.prompts import SEPARATORS, Completion, Prompt, Scores, Window
 from .engine import SEED, Engine, failed
-from .loading import gpu_dtype, wants_nf4
+from .loading import gpu_dtype, nf4, wants_nf4
 from .models import ModelChoice
 
 
@@ -117,21 +117,16 @@ class TransformersEngine(Engine):
 
 
 def _load(choice: ModelChoice) -> Any:
-    gpu, nf4 = gpu_dtype(), wants_nf4(choice)
+    gpu = gpu_dtype()
     dtype = getattr(torch, gpu or "float32")
-    quantisation = BitsAndBytesConfig(
-        load_in_4bit=True,
-        bnb_4bit_quant_type="nf4",
-        bnb_4bit_use_double_quant=True,
-        bnb_4bit_compute_dtype=dtype,
-    )
     model: Any = AutoModelForCausalLM.from_pretrained(
         choice.base,
         dtype=dtype,
         device_map="cuda" if gpu else "cpu",
-        **({"quantization_config": quantisation} if nf4 else {}),
+        **({"quantization_config": nf4(dtype)} if wants_nf4(choice) else {}),
     )
-    if nf4 and not gpu:  # The same numbers, without unpacking every weight for every token.
+    if getattr(model, "is_loaded_in_4bit", False) and not gpu:
+        # The same numbers, without unpacking every weight for every token.
         model = model.dequantize(dtype)
     if choice.adapter:
         from peft import PeftModel

@@ -1,16 +1,9 @@
 """Where a session's words may be sent."""
 
-import ipaddress
 from urllib.parse import urlsplit
 
 from ..schema.errors import SettingsError
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+from ..schema.network import is_loopback
 
 
 def checked_url(url: str, allow_remote: bool) -> str:

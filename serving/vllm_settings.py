@@ -6,9 +6,9 @@ import sys
 from typing import Any, NoReturn
 
 from ..schema.errors import SettingsError
+from ..schema.network import is_loopback
 from .loading import gpu_dtype, loading, wants_nf4
 from .models import Adapter, ModelChoice
-from .urls import is_loopback
 
 MAX_MODEL_TOKENS = 4096
 """A window or a digest with its answer takes half of this, however long the session is."""

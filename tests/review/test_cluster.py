@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from preceptor.review import read_report, review
 from preceptor.review.cluster import on_cluster
 from preceptor.schema.errors import PreceptorError, SettingsError
 
@@ -30,6 +31,14 @@ def cluster():
     cluster.second = cluster.add_node(**node)
     yield cluster
     cluster.shutdown()
+
+
+def test_a_review_on_the_cluster_equals_one_here(cluster, root, tmp_path):
+    sessions = root / "examples" / "sessions"
+    there = review(sessions, tmp_path / "there", writer="none", ray=cluster.address)
+    here = review(sessions, tmp_path / "here", writer="none")
+    assert len(here.reports) == 3
+    assert list(map(read_report, there.reports)) == list(map(read_report, here.reports))
 
 
 def test_an_error_on_a_worker_quotes_nothing(cluster):
