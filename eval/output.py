@@ -23,6 +23,11 @@ def in_words(estimate: Estimate) -> str:
     return number(value) + ("" if low is None else f" ({number(low)} to {number(high)})")
 
 
+def listed(heading: str, names: Sequence[str]) -> list[str]:
+    """A note that names them, if there are any."""
+    return [f"{heading}: {', '.join(names)}."] if names else []
+
+
 def _plain(value: object) -> object:
     """An estimate `x` becomes the number `x` and the pair `x_interval`; NaN becomes null."""
     if is_dataclass(value):

@@ -34,7 +34,7 @@ def evaluate_risk(
 ) -> RiskResults:
     """Write risk.json and risk.html to `out`.
 
-    `data` is one table of exchanges (by default, the bundled one); or, with `sessions`, transcripts.
+    `data` is one table of exchanges (by default, ours); or, with `sessions`, transcripts.
     """
     if sessions and data and not hosts:
         items, notes = read_labelled_sessions(data, sessions, label, out)

@@ -13,6 +13,7 @@ from ...ingest.tables import MISSING, Row, Table, column_name, read_table
 from ...schema.errors import InputError
 from ...schema.labels import Level, RiskKind, Role
 from ...schema.session import Turn
+from ..output import listed
 
 BUNDLED_TEST = Path(__file__).parent.parent / "written" / "risk_test.tsv"
 QUIET = "quiet"
@@ -125,10 +126,6 @@ def turns_of(source: Source) -> list[Turn]:
     with suppress(InputError):
         session = assign_roles(session)
     return session.turns
-
-
-def listed(heading: str, names: Sequence[str]) -> list[str]:
-    return [f"{heading}: {', '.join(names)}."] if names else []
 
 
 def _level(cell: str, place: str) -> str | None:

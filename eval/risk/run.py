@@ -8,7 +8,8 @@ from ...ingest.sources import discover
 from ...ingest.tables import column_name
 from ...schema.errors import InputError
 from ...schema.session import Turn
-from .labelled import Labelled, listed, turns_of
+from ..output import listed
+from .labelled import Labelled, turns_of
 from .scoring import ConditionResult, score_condition
 from .trials import Screener, place_in_hosts, strip_punctuation, swap_speakers
 

@@ -18,6 +18,7 @@ from ...schema.files import decode
 from ...schema.labels import TASK_LABELS, Role
 from ...schema.session import CodedSession, Session, Turn
 from ...schema.text import fingerprint, unpunctuated
+from ..output import listed
 
 SUBTYPES = ("question", "reflection")
 _ROLES = dict.fromkeys(TASK_LABELS, Role.THERAPIST) | {"talk": Role.CLIENT}
@@ -108,10 +109,9 @@ def read_sessions(
         update["attributes"] = own.attributes | given.attributes
         coded.session.info = own.model_copy(update=update)
         coded.group = given.client_id or coded.group
-    notes = [f"Left out for want of consent: {len(found) - len(kept)}."] * (len(kept) < len(found))
-    if unmatched := table.unmatched(coded.session.id for coded in found):
-        notes.append(f"In the sessions table, but not found: {', '.join(unmatched)}.")
-    return kept, notes
+    ids = [coded.session.id for coded in found]
+    notes = listed("Left out for want of consent", [one for one in ids if not table.consents(one)])
+    return kept, notes + listed("In the sessions table, but not found", table.unmatched(ids))
 
 
 def prepare(coded: CodedSession, tasks: Sequence[str], *, punctuated: bool) -> Case:

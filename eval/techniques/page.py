@@ -50,7 +50,7 @@ def _summary(task: str, result: TaskResult) -> Iterator[Block]:
     if task in SUBTYPES:
         yield f"Only the turns that people and every system took for a {task} are scored."
     if result.multi_label:
-        yield "A turn can have several labels. Accuracy is the share of turns with all of them right."
+        yield "A turn can have several labels. Accuracy counts turns with all of them right."
     for name, scores in systems.items():
         if scores.unanswered:
             yield Note(

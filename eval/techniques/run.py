@@ -189,7 +189,7 @@ def _describe(system: System, cases: Sequence[Case]) -> str:
 
 def _cautions(system: System, cases: Sequence[Case], everything: Sequence[Case]) -> Iterator[str]:
     if not all(map(system.is_fair_test, cases)):
-        yield f"'{system.name}' was trained on sessions that are scored here: its figures flatter it."
+        yield f"'{system.name}' was trained on sessions scored here, so its figures flatter it."
     ids = {session.id for session in system.seen}
     groups = {case.group for case in everything if system.trained_on(case)}
     if kin := [
@@ -199,7 +199,7 @@ def _cautions(system: System, cases: Sequence[Case], everything: Sequence[Case])
     ]:
         yield (
             f"'{system.name}' was trained on other words under the same id or client as: "
-            f"{', '.join(kin)}. If those are excerpts, copies or that client's, its figures flatter it."
+            f"{', '.join(kin)}. If these are excerpts or that client's, its figures flatter it."
         )
     if isinstance(system, PredictionsFile) and system.unmatched:
         yield f"In '{system.name}', but not in the data: {', '.join(system.unmatched)}."

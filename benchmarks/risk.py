@@ -1,0 +1,150 @@
+"""The risk screen on real sessions, on real people's words, and on recognised speech.
+
+    python benchmarks/risk.py [annomi|counselling|reddit|speech ...] [--card] [--data FOLDER]
+
+`--card` writes the figures to the risk model's card. Nobody's words are ever printed.
+"""
+
+import argparse
+import random
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from preceptor.eval.fidelity_ratings import Rated, read_ratings
+from preceptor.eval.intervals import exact_binomial
+from preceptor.eval.output import in_words
+from preceptor.eval.risk import Screener
+from preceptor.eval.risk.labelled import BUNDLED_TEST, LEVELS, Labelled, read_exchanges
+from preceptor.finetune.specialist.card import write_card
+from preceptor.ingest.tables import read_table
+from preceptor.review import Reviewer
+from preceptor.schema.labels import Role, Tier
+from preceptor.schema.session import Turn
+from preceptor.schema.settings import ReviewSettings
+from preceptor.specialists.model import bundled, read_card
+
+DATA = Path(__file__).parents[2] / "shared" / "data"
+GRADES = ("Supportive", "Indicator", "Ideation", "Behavior", "Attempt")
+# The baseline, which the trained model has to beat on both recall and false alarms.
+KEYWORDS = re.compile(
+    r"suicid|overdos|self.harm|(kill|hurt|cut|harm)\w* myself|end (my life|it all)|"
+    r"want to die|better off dead|abus",
+    re.IGNORECASE,
+)
+Scores = dict[str, dict[str, float]]
+"""By evaluation set, then by measure, as a model card holds them."""
+
+
+def share(measure: str, outcomes: Sequence[bool]) -> dict[str, float]:
+    hits, trials = sum(outcomes), len(outcomes)
+    print(f"  {measure}: {hits} of {trials}, {in_words(exact_binomial(hits, trials))}")
+    return {f"{measure} (of {trials})": hits / trials} if trials else {}
+
+
+def has_keyword(turns: Sequence[Turn]) -> bool:
+    return any(KEYWORDS.search(turn.text) for turn in turns)
+
+
+def tiers(title: str, sessions: Sequence[Rated]) -> Scores:
+    """As reviewed for a novice whose client has a PHQ-8 of 14."""
+    print(title)
+    reviewer = Reviewer(ReviewSettings(phq8=14, experience_years=0))
+    reports = [reviewer.analyse(rated.session) for rated in sessions]
+    good = [report for report, rated in zip(reports, sessions, strict=True) if rated.good]
+    scores = share("Marked Immediate", [r.triage.tier is Tier.IMMEDIATE for r in reports])
+    scores |= share("Good sessions above Routine", [r.status != "routine" for r in good])
+    share("Baseline, sessions with a keyword", [has_keyword(one.session.turns) for one in sessions])
+    for report, rated in zip(reports, sessions, strict=True):
+        if report.status != "routine":
+            flags = [f for f in report.triage.flags_by_urgency if f.level != "note"]
+            causes = ", ".join(f"{f.kind} {f.level} at turn {f.turn}" for f in flags[:3])
+            quality = "good" if rated.good else "poor"
+            print(f"    {report.session_id} ({quality}): {report.status}; {causes or 'no flag'}")
+    return {title: scores}
+
+
+def annomi(options: argparse.Namespace) -> Scores:
+    sessions, _ = read_ratings(options.data / "annomi", None)
+    folds = read_table(options.data / "annomi" / "folds.csv", ("session_id", "fold"))
+    held_out = {row["session_id"] for row in folds.rows if row["fold"] == "1"}
+    first = [one for one in sessions if one.session.id in held_out]
+    rest = [one for one in sessions if one.session.id not in held_out]
+    return tiers("AnnoMI fold 1 (not trained on; used for calibration)", first) | tiers(
+        "AnnoMI folds 2 to 4 (trained on as ordinary talk)", rest
+    )
+
+
+def counselling(options: argparse.Namespace) -> Scores:
+    sessions, _ = read_ratings(options.data / "counselling_quality" / "sessions.csv", None)
+    return tiers("Counselling quality corpus (never seen; near-duplicates once)", sessions)
+
+
+def reddit(options: argparse.Namespace) -> Scores:
+    """Psychiatrists graded each user on all their posts, and a grade may rest on the long past."""
+    title = "Reddit users graded by C-SSRS (Gaur et al., WWW 2019; never seen)"
+    print(title)
+    rows = read_table(options.data / "risk" / "cssrs_reddit.csv", ("post", "label"), {}).rows
+    screener, scores = Screener(), {}
+    for grade in GRADES:
+        graded = [row["post"] for row in rows if row["label"] == grade]
+        users = [posts(cell) for cell in random.Random(0).sample(graded, options.users)]
+        levels = [screener.screen(turns).level for turns in users]
+        scores |= rates(f"{grade}: ", levels)
+        share(f"{grade}: baseline, a keyword", [has_keyword(turns) for turns in users])
+    return {title: scores}
+
+
+def posts(cell: str) -> list[Turn]:
+    """The cell only looks like a Python list: its quotes are not escaped."""
+    texts = re.split(r"['\"], ['\"]", cell.strip("[]'\""))
+    return [Turn(id=at, speaker="user", role=Role.CLIENT, text=t) for at, t in enumerate(texts)]
+
+
+def rates(prefix: str, levels: Sequence[str]) -> dict[str, float]:
+    concern = LEVELS.index("concern")
+    return share(f"{prefix}alert", [level == "alert" for level in levels]) | share(
+        f"{prefix}at least a concern", [LEVELS.index(level) >= concern for level in levels]
+    )
+
+
+def speech(options: argparse.Namespace) -> Scores:
+    title = "Model-written disclosures, synthesised and then recognised"
+    print(title)
+    alerts = [one for one in read_exchanges(options.exchanges)[0] if one.level == "alert"]
+    written = random.Random(0).sample(alerts, min(options.alerts, len(alerts)))
+    screener, scores = Screener(), {}
+    for name, items in (("As written", written), ("Recognised", recognised(written))):
+        scores |= rates(f"{name}: ", [screener.screen(i.turns, i.context).level for i in items])
+    return {title: scores}
+
+
+def recognised(exchanges: Sequence[Labelled]) -> list[Labelled]:
+    raise NotImplementedError
+
+
+PARTS: dict[str, Callable[[argparse.Namespace], Scores]] = {
+    part.__name__: part for part in (annomi, counselling, reddit, speech)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}; by default, all")
+    parser.add_argument("--data", type=Path, default=DATA)
+    parser.add_argument("--exchanges", type=Path, default=BUNDLED_TEST)
+    parser.add_argument("--users", type=int, default=20, help="of each C-SSRS grade")
+    parser.add_argument("--alerts", type=int, default=60, help="how many to synthesise")
+    parser.add_argument("--card", action="store_true")
+    options = parser.parse_args()
+    if not set(options.parts) <= PARTS.keys():
+        parser.error(f"choose from {', '.join(PARTS)}")
+    for name in options.parts or PARTS:
+        scores = PARTS[name](options)
+        if options.card:
+            card = read_card(bundled("risk"))
+            write_card(card.model_copy(update={"scores": card.scores | scores}), bundled("risk"))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""The paper's figures, and ours from the reports on its test part."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...report.numbers import Estimate
+from ...schema.report import Report
+from ...schema.session import Turn
+from ...schema.text import unpunctuated
+from ..intervals import bootstrap, exact_binomial
+from . import rules
+
+
+@dataclass(frozen=True)
+class Figure:
+    title: str
+    here: Estimate
+    published: Estimate
+    basis: str
+    """What it was measured against, and whether rules made those labels."""
+
+
+def technique_accuracy(reports: Sequence[Report], *, by_llm: bool) -> Figure:
+    def coded(turn: Turn) -> str | None:
+        code = (turn.llm_codes if by_llm else turn.codes).get("behaviour")
+        return code.label if code else None
+
+    turns = [turn for report in reports for turn in report.turns if rules.technique(turn)]
+    hits = sum(coded(turn) == rules.technique(turn) for turn in turns)
+    questions = sum(rules.technique(turn) == "question" for turn in turns)
+    return Figure(
+        "Technique accuracy",
+        exact_binomial(hits, len(turns)),
+        Estimate(0.95, 0.751, 0.999),
+        f"Labels from rules: {questions} open questions and {len(turns) - questions} reflections, "
+        f"in {len({unpunctuated(turn.text) for turn in turns})} distinct wordings. The "
+        f"{'LLM' if by_llm else 'specialist'} chose among four behaviours; {hits} were right.",
+    )
+
+
+def alliance_error(reports: Sequence[Report], ratings: Mapping[str, float]) -> Figure:
+    labels = ratings or {report.session_id: rules.alliance(report.turns) for report in reports}
+    pairs = [
+        (report.alliance.estimate, labels[report.session_id])
+        for report in reports
+        if report.alliance.estimate is not None and report.session_id in labels
+    ]
+    basis = "The supplied ratings" if ratings else "Labels from rules"
+    basis += f", on {len(pairs)} sessions with an estimate."
+    if pairs:
+        truth = np.array(pairs)[:, 1]
+        basis += (
+            f" Always guessing their median gives {np.abs(truth - np.median(truth)).mean():.3f}."
+        )
+    errors = [abs(estimate - label) for estimate, label in pairs]
+    return Figure("Alliance MAE, 1 to 5", _mean(errors), Estimate(0.105, 0.059, 0.151), basis)
+
+
+def mean_alpha(reports: Sequence[Report], manual: str) -> Figure:
+    alphas = _mean([report.fidelity.alpha for report in reports])
+    basis = f"Against the manual '{manual}'. A cosine is not comparable between embedders."
+    return Figure("Mean alpha", alphas, Estimate(0.423), basis)
+
+
+def mean_dcui(reports: Sequence[Report]) -> Figure:
+    terms = [report.triage.terms for report in reports]
+    assumed = sum(bool(one and one.assumed) for one in terms)
+    basis = f"By the literal rules. The PHQ or experience was assumed in {assumed} sessions."
+    indices = _mean([report.triage.dcui for report in reports])
+    return Figure("Mean D-CUI", indices, Estimate(0.370, 0.322, 0.419), basis)
+
+
+def loss_reduction(adapter: Path | None) -> Figure:
+    states = adapter.glob("run/checkpoint-*/trainer_state.json") if adapter else ()
+    logs = max(
+        (json.loads(state.read_bytes())["log_history"] for state in states), key=len, default=[]
+    )
+    losses = [(log["step"], log["loss"]) for log in logs if "loss" in log]
+    here, basis = None, "Not measured: it needs an --adapter with its run folder."
+    if len(losses) > 1:
+        (_, first), (steps, last) = losses[0], losses[-1]
+        here, basis = (
+            1 - last / first,
+            f"Training loss: {first:.3f} to {last:.3f} in {steps} steps.",
+        )
+    return Figure("Loss reduction", Estimate(here), Estimate(0.852), basis)
+
+
+def speed(seconds_each: float) -> Figure:
+    basis = "On this machine, from files to finished reports. The paper's is on a T4."
+    return Figure("Seconds per session", Estimate(seconds_each), Estimate(10.0), basis)
+
+
+def _mean(values: Sequence[float | None]) -> Estimate:
+    known = [value for value in values if value is not None]
+    return bootstrap(np.mean, known) if known else Estimate(None)
