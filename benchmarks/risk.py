@@ -6,9 +6,12 @@
 """
 
 import argparse
+import bisect
+import itertools
 import random
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from preceptor.eval.fidelity_ratings import Rated, read_ratings
@@ -26,6 +29,7 @@ from preceptor.specialists.model import bundled, read_card
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
 GRADES = ("Supportive", "Indicator", "Ideation", "Behavior", "Attempt")
+VOICES = {Role.THERAPIST: "ljspeech", Role.CLIENT: "john"}
 # The baseline, which the trained model has to beat on both recall and false alarms.
 KEYWORDS = re.compile(
     r"suicid|overdos|self.harm|(kill|hurt|cut|harm)\w* myself|end (my life|it all)|"
@@ -120,7 +124,23 @@ def speech(options: argparse.Namespace) -> Scores:
 
 
 def recognised(exchanges: Sequence[Labelled]) -> list[Labelled]:
-    raise NotImplementedError
+    """Spoken as one conversation. Each word goes to the turn in which it was heard."""
+    from synthesis import converse
+
+    from preceptor.ingest.media.activity import listen, voices_heard
+    from preceptor.ingest.media.recognise import Recogniser
+
+    lines = [(VOICES[turn.role], turn.text) for one in exchanges for turn in one.turns]
+    waveform, script = converse(lines)
+    cuts = [(earlier.end + later.start) / 2 for earlier, later in itertools.pairwise(script)]
+    heard = [""] * len(script)
+    for word in Recogniser("en").words(waveform, voices_heard(listen(waveform, passes=1)) > 0):
+        heard[bisect.bisect(cuts, (word.start + word.end) / 2)] += word.text
+    texts = (text.strip() for text in heard)
+    return [
+        replace(one, turns=[turn.model_copy(update={"text": next(texts)}) for turn in one.turns])
+        for one in exchanges
+    ]
 
 
 PARTS: dict[str, Callable[[argparse.Namespace], Scores]] = {

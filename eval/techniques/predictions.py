@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ...ingest.corpora import _COLUMNS as CODED_COLUMNS
-from ...ingest.corpora import _SYNONYMS as LABEL_SYNONYMS
+from ...ingest.corpora import CODED_COLUMNS, LABEL_SYNONYMS
 from ...ingest.formats.table import rows_by_turn, split_sessions
 from ...ingest.tables import Row, read_table
 from ...schema.errors import InputError
