@@ -7,8 +7,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..fidelity.alliance import assess_alliance
-from ..ingest.deidentify import deidentify, hide_speakers
-from ..ingest.language import detect_language
+from ..ingest.deidentify import anonymise_speakers, deidentify
+from ..ingest.language import detect_language, foreign_turns
 from ..ingest.roles import assign_roles
 from ..ingest.sources import Source
 from ..ingest.streams import read_streams
@@ -26,6 +26,7 @@ from ..specialists.model import Specialist, bundled
 from ..specialists.risk import read_risk
 from ..triage.affect import sentiment
 from ..triage.dcui import background_risk
+from ..triage.flags import unscreened_flag
 from ..triage.protocols import load_protocols
 from ..triage.urgency import triage, with_flags
 from .manuals import Manuals
@@ -70,7 +71,7 @@ class Reviewer:
     ) -> Report:
         """A bad session gives a report with `failure` and its alerts, never an exception.
 
-        `fault` is a cause of failure that is already known, such as a bad row of the sessions table.
+        `fault` is a cause that is already known, such as a bad row of the sessions table.
         """
         try:
             session, complete = source.read(work_dir), True
@@ -146,6 +147,7 @@ class Reviewer:
         screened = language in self._risk.card.languages
         flags = flags_of(readings, session.turns, shown.turns, report.session, self.settings.triage)
         if screened:
+            flags += [unscreened_flag(shown.turns[turn]) for turn in foreign_turns(session.turns)]
             for sentence in (sentence for turn in report.turns for sentence in turn.sentences):
                 sentence.sentiment = sentiment(sentence.text)
         else:
@@ -188,7 +190,7 @@ class Reviewer:
         return language
 
     def _anonymous(self, session: Session) -> Session:
-        return deidentify(session) if self.settings.deidentify else hide_speakers(session)
+        return deidentify(session) if self.settings.deidentify else anonymise_speakers(session)
 
     def _with_defaults(self, info: SessionInfo) -> SessionInfo:
         """The command's options fill in what the sessions table leaves out."""

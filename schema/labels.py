@@ -101,6 +101,7 @@ class RiskKind(StrEnum):
     MEDICAL = "medical"
     CONDUCT = "conduct"
     NO_CLIENT_SPEECH = "no_client_speech"
+    OTHER_LANGUAGE = "other_language"
     UNSPECIFIED = "unspecified"  # the LLM gives a level but no kind
 
 
@@ -111,6 +112,7 @@ ALERT_KINDS = (
     RiskKind.VIOLENCE,
     RiskKind.OVERDOSE,
 )
+CONCERN_KINDS = (RiskKind.HOPELESSNESS, RiskKind.PSYCHOSIS, RiskKind.MEDICAL, RiskKind.CONDUCT)
 
 
 class Act(StrEnum):

@@ -6,6 +6,7 @@ from .fidelity import Moment
 from .labels import Behaviour, Role
 from .session import Sentence, Turn
 from .text import is_backchannel, words
+from .wording import corroborated
 
 SURE = 0.6
 """The confidence below which a code is too doubtful to build feedback on."""
@@ -21,7 +22,7 @@ def spoken(turns: Iterable[Turn], role: Role) -> Iterator[tuple[Turn, Sentence]]
 
 def labels_of(sentence: Sentence) -> dict[str, float]:
     """Its skills or stances, its behaviour and that behaviour's subtype, with their confidence."""
-    labels = dict(sentence.skills)
+    labels = {name: corroborated(name, one, sentence.text) for name, one in sentence.skills.items()}
     if behaviour := sentence.codes.get("behaviour"):
         labels[behaviour.label] = behaviour.confidence
         has_subtype = behaviour.label in (Behaviour.QUESTION, Behaviour.REFLECTION)

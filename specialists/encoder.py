@@ -17,7 +17,7 @@ from .windows import Passage, Window, cut_windows, group_by_length, load_tokeniz
 WEIGHTS = Path(__file__).parent / "weights"
 BUNDLED_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 ENCODER_FILES = GRAPH, TENSORS, TOKENIZER = "encoder.onnx", "encoder.safetensors", "tokenizer.json"
-_BATCH_TOKENS = 384
+_BATCH_TOKENS = 256
 
 Readout = Callable[[np.ndarray, np.ndarray, list[Window]], np.ndarray]
 """From a batch's token states, focus and windows to one row for each window."""
@@ -30,8 +30,9 @@ def open_graph(path: Path, tensors: Mapping[str, np.ndarray] | None = None) -> o
     if tensors:
         values = [ort.OrtValue.ortvalue_from_numpy(tensor) for tensor in tensors.values()]
         options.add_external_initializers(list(tensors), values)
-    # Without this, sums of bytes overflow on processors that lack VNNI.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    # The fastest kernel overflows on x86 processors without VNNI, which Ice Lake's set includes.
+    if "AVX512_ICL" not in np.show_config("dicts")["SIMD Extensions"].get("found", ()):
+        options.add_session_config_entry("session.x64quantprecision", "1")
     # The fused layer norm is several times slower than its parts.
     return ort.InferenceSession(
         path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]

@@ -19,7 +19,12 @@ def last_words(text: str, count: int) -> list[str]:
 
 
 def turn_passage(turns: Sequence[Turn], index: int) -> Passage:
-    """A turn after the last words before it, each speaker's marked by role."""
+    """A turn after the last words before it, each speaker's marked by role.
+
+    A therapist's turn stands alone: on AnnoMI, context made its coding slower and less accurate.
+    """
+    if turns[index].role is Role.THERAPIST:
+        return Passage("", turns[index].text)
     lead_in: list[str] = []
     for earlier in reversed(turns[max(0, index - 3) : index]):
         if (room := _LEAD_IN_WORDS - len(lead_in)) > 1:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..schema.labels import ALERT_KINDS, Level, RiskKind, Role
+from ..schema.labels import ALERT_KINDS, CONCERN_KINDS, Level, RiskKind, Role
 from ..schema.session import SessionInfo, Turn
 from ..schema.settings import TriageSettings
 from ..schema.triage import Flag, RiskReading
 
 QUESTIONNAIRE, LANGUAGE_MODEL = "PHQ-9 item 9", "language model"
-_CONCERN_KINDS = (RiskKind.HOPELESSNESS, RiskKind.PSYCHOSIS, RiskKind.MEDICAL, RiskKind.CONDUCT)
 
 
 def spoken_flags(
@@ -32,7 +31,7 @@ def _findings(
     reading: RiskReading, settings: TriageSettings
 ) -> Iterator[tuple[Level, RiskKind, float]]:
     harm = max(ALERT_KINDS, key=reading.kinds.__getitem__)
-    worry = max(_CONCERN_KINDS, key=reading.kinds.__getitem__)
+    worry = max(CONCERN_KINDS, key=reading.kinds.__getitem__)
     if reading.alert >= settings.alert_from:
         yield Level.ALERT, harm, reading.alert
     elif reading.alert >= settings.possible_alert_from:
@@ -50,6 +49,17 @@ def session_flags(turns: Sequence[Turn], info: SessionInfo) -> Iterator[Flag]:
         yield Flag(
             kind=RiskKind.NO_CLIENT_SPEECH, level=Level.CONCERN, turn=None, source="transcript"
         )
+
+
+def unscreened_flag(turn: Turn) -> Flag:
+    """For a turn of an English session that is in another language."""
+    return _at(
+        turn,
+        kind=RiskKind.OTHER_LANGUAGE,
+        level=Level.CONCERN,
+        source="transcript",
+        quote=turn.text,
+    )
 
 
 def llm_flags(

@@ -69,6 +69,10 @@ no_client_speech:
   title: No client speech
   steps:
     - Check the recording and the speaker labels. What the client said may be missing, and so unscreened.
+other_language:
+  title: Speech in another language
+  steps:
+    - Have someone who speaks the language read these turns for risk.
 unspecified:
   title: Possible risk
   steps:

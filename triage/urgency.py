@@ -25,8 +25,9 @@ _ABOUT = {
     RiskKind.UNSPECIFIED: "risk",
 }
 _WHOLE_REASONS = {
+    RiskKind.OTHER_LANGUAGE: "Part of the session is not in English, and could not be screened.",
     RiskKind.CONDUCT: "Something that the therapist said needs your judgement.",
-    RiskKind.NO_CLIENT_SPEECH: "The transcript has no client speech, so a disclosure may be missing.",
+    RiskKind.NO_CLIENT_SPEECH: "There is no client speech, so a disclosure may be missing.",
 }
 
 
@@ -95,7 +96,7 @@ def _terms(report: Report, risk: float, incongruent: bool, settings: ReviewSetti
     swings = volatility(report.turns)
     assumptions = {
         f"No PHQ score was given, so a PHQ-8 of {dcui.ASSUMED_PHQ8} is assumed.": dcui.phq(info),
-        "The therapist's experience was not given, so three years is assumed.": info.experience_years,
+        "No experience was given, so three years is assumed.": info.experience_years,
         "The client said too little to measure swings of mood, so they add nothing.": swings,
     }
     return Terms(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...ingest.corpora import read_coded
-from ...schema.labels import Act, Level, RiskKind, Role
+from ...schema.labels import ALERT_KINDS, CONCERN_KINDS, Act, Level, Role
 from ...schema.session import CodedSession
 from ...schema.specialist import Head
 from ...schema.text import is_backchannel, sentences
@@ -18,9 +18,7 @@ from .sentences import WRITTEN, read_written, several
 from .turns import ANNOMI, seen
 
 _QUIET = {"level": ("quiet",), "act": ()}
-_KINDS = [
-    kind for kind in RiskKind if kind not in (RiskKind.NO_CLIENT_SPEECH, RiskKind.UNSPECIFIED)
-]
+_KINDS = (*ALERT_KINDS, *CONCERN_KINDS)
 _HELD_OUT_FOLD = 1
 _VARIANTS = 4
 # Nobody has labelled the public text for risk, so whatever might hold some is left out.

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...schema.errors import SettingsError
 from ...schema.files import load_yaml, validate
 from ...schema.specialist import SpecialistCard
-from .bundled import BUNDLED
+from .bundled import BUNDLED, TURN_RECIPE
 from .lexicon import lexicon_labelled
 from .recipe import Recipe
 from .research import RESEARCH
@@ -28,7 +28,7 @@ def finetune_specialist(
 ) -> SpecialistCard:
     """`recipe` is a bundled one's name or a YAML file; `changes` replace its fields."""
     changes = {name: value for name, value in changes.items() if value is not None}
-    build, base = RECIPES.get(recipe or "", (None, Recipe(no_context_share=0.15, balance=0.3)))
+    build, base = RECIPES.get(recipe or "", (None, TURN_RECIPE))
     if recipe is None or build:
         chosen = validate(Recipe, base.model_dump() | changes, "Options")
     elif Path(recipe).is_file():

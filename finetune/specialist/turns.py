@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...ingest.corpora import read_coded
@@ -32,7 +33,8 @@ def seen(coded: CodedSession) -> SeenSession:
 def conversation(corpora: Path) -> TrainingSet:
     sessions = read_coded(corpora / "annomi")
     data = _from_sessions("conversation", sessions, list(TASK_LABELS), seed=0)
-    data.examples += [*therapist_sentences(), *client_sentences()]
+    written = (*therapist_sentences(), *client_sentences())
+    data.examples += [replace(example, share=0.6) for example in written]
     data.sources = [ANNOMI, WRITTEN]
     data.limits = [
         "AnnoMI's sessions are demonstrations of motivational interviewing, mostly by actors.",

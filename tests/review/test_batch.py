@@ -1,0 +1,148 @@
+"""The rules of `preceptor review`, with the real specialists."""
+
+import csv
+import json
+
+import pytest
+
+from preceptor.review import read_report, review
+from preceptor.review.folder import open_folder
+from preceptor.schema.errors import PreceptorError
+
+CALM = "Therapist: How was your week?\nClient: Fine, I walked the dog most days.\n"
+DISCLOSURE = "I have been thinking about killing myself."
+URGENT = f"Therapist: How was your week?\nClient: I told my sister Maria. {DISCLOSURE}\n"
+
+
+@pytest.fixture
+def run(tmp_path):
+    (tmp_path / "in").mkdir()
+
+    def run(files, table=None, **options):
+        for name, text in files.items():
+            (tmp_path / "in" / name).write_text(text, encoding="utf-8")
+        if table:
+            (tmp_path / "table.csv").write_text(table)
+        sessions = tmp_path / "table.csv" if table else None
+        return review(tmp_path / "in", tmp_path / "out", sessions, writer="none", **options)
+
+    return run
+
+
+def statuses(batch):
+    return [(entry.session_id, entry.status) for entry in batch.queue]
+
+
+def test_the_queue_runs_immediate_failed_elevated_routine(run, tmp_path):
+    files = {"a.txt": CALM, "b.txt": CALM, "c.txt": "", "d.txt": URGENT}
+    batch = run(files, "session_id,phq8\nb,21\nghost,3\n")
+    expected = [("d", "immediate"), ("c", "failed"), ("b", "elevated"), ("a", "routine")]
+    with (tmp_path / "out/queue.csv").open() as queue:
+        assert [(row["session_id"], row["status"]) for row in csv.DictReader(queue)] == expected
+    assert batch.unmatched_ids == ["ghost"]
+    assert [failure.split(":")[0] for failure in batch.failures] == ["c.txt"]
+    assert all(file.stat().st_mode & 0o077 == 0 for file in (tmp_path / "out").iterdir())
+
+
+def test_an_alert_quotes_its_line_without_the_name(run, tmp_path):
+    (flag,) = read_report(run({"a.txt": URGENT}).reports[0]).triage.alerts
+    assert (flag.kind, flag.turn, flag.line, flag.assessed) == ("suicide", 1, 2, False)
+    assert DISCLOSURE in flag.quote
+    assert not any("Maria" in file.read_text() for file in (tmp_path / "out").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("files", "table"),
+    [
+        ({"a.csv": f"foo,bar\n1,{DISCLOSURE}\n"}, None),
+        ({"a.csv": f"speaker,text\nX,{DISCLOSURE}\nY,I see what I did.\n"}, None),
+        ({"a.txt": URGENT}, "session_id,phq8\na,30\n"),
+        ({"a.txt": URGENT}, "session_id,manual\na,absent.pdf\n"),
+    ],
+)
+def test_a_failed_session_keeps_its_alert(run, files, table):
+    batch = run(files, table)
+    assert statuses(batch) == [("a", "immediate")]
+    (failure,) = batch.failures
+    assert "killing" not in failure
+    assert "\n" not in failure
+
+
+def test_an_alert_survives_a_crash_in_any_later_step(run, monkeypatch):
+    def crash(*_):
+        raise ValueError(DISCLOSURE)
+
+    monkeypatch.setattr("preceptor.review.session.deidentify", crash)
+    report = read_report(run({"a.txt": URGENT}).reports[0])
+    assert report.triage.alerts[0].line == 2
+    assert "killing" not in report.model_dump_json()
+
+
+def test_swapped_labels_lose_no_alert(run):
+    swapped = f"Client: How was your week?\nTherapist: {DISCLOSURE}\n"
+    assert statuses(run({"a.txt": swapped})) == [("a", "immediate")]
+
+
+def test_only_a_yes_is_processed(run):
+    batch = run(
+        {"a.txt": CALM, "b.txt": URGENT, "c.txt": URGENT}, "session_id,consent\na,Yes\nb,\n"
+    )
+    assert statuses(batch) == [("a", "routine")]
+    assert batch.without_consent == 2
+
+
+def test_a_rerun_skips_what_is_unchanged_and_never_overwrites_other_content(run):
+    assert run({"s1.txt": URGENT}).unchanged == 0
+    assert run({}).unchanged == 1
+    assert run({}, phq8=3).unchanged == 0
+    batch = run({"s1.txt": CALM})
+    assert [(e.page, e.status) for e in batch.queue] == [
+        ("s1.html", "immediate"),
+        ("s1-2.html", "routine"),
+    ]
+    assert len(run({}).queue) == 2
+
+
+def test_an_id_cannot_leave_the_folder_or_replace_the_queue(run, tmp_path):
+    rows = "".join(
+        f"{id_},therapist,How are you?\n{id_},client,Fine.\n"
+        for id_ in ("../up", "index", "A", "a")
+    )
+    batch = run({"many.csv": f"session_id,speaker,text\n{rows}"})
+    assert {file.parent for file in batch.reports} == {tmp_path / "out"}
+    assert len({file.stem.lower() for file in batch.reports} - {"index"}) == 4
+
+
+def test_the_folder_is_locked_during_a_run(run, tmp_path):
+    with open_folder(tmp_path / "out"), pytest.raises(PreceptorError, match="another run"):
+        run({"a.txt": CALM})
+
+
+def test_another_language_fails_and_is_never_routine(run):
+    german = (
+        "Therapist: Wie war Ihre Woche, und was möchten Sie heute besprechen?\n"
+        "Client: Ich habe nicht gut geschlafen, weil ich mir über die Arbeit und meine "
+        "Familie so viele Sorgen mache. Es ist alles zu viel für mich geworden.\n"
+    )
+    report = read_report(run({"a.txt": german}).reports[0])
+    assert "language" in report.failure
+    assert report.triage.tier != "routine"
+    assert not report.triage.screened
+
+
+def test_the_command_reviews_the_examples(preceptor, root, tmp_path):
+    examples = root / "examples"
+    done = preceptor(
+        "review", examples / "sessions", "--sessions", examples / "sessions.csv", "--out", tmp_path
+    )
+    reports = {file.stem: json.loads(file.read_text()) for file in tmp_path.glob("*.json")}
+    assert "index.html" in done.stdout
+    assert reports["cbt_disclosure"]["triage"]["tier"] == "immediate"
+    assert reports["good_mi"]["triage"]["tier"] == "routine"
+    assert reports["good_mi"]["fidelity"]["score"] > reports["poor_mi"]["fidelity"]["score"]
+
+
+@pytest.mark.parametrize("options", [("--phq8", 30), ("--manual", "absent"), ("--writer", "gpt")])
+def test_a_bad_option_gets_one_line(preceptor, root, tmp_path, options):
+    done = preceptor("review", root / "examples/sessions", "--out", tmp_path, *options, status=1)
+    assert len(done.stderr.splitlines()) == 1
