@@ -1,0 +1,108 @@
+"""What will run on this machine."""
+
+from collections.abc import Iterator, Sequence
+from importlib.metadata import PackageNotFoundError, requires, version
+from typing import NamedTuple
+
+from packaging.requirements import Requirement
+
+from ..schema.adapter import SMALL_MODEL
+from ..schema.errors import PreceptorError
+from ..schema.session import Turn
+from ..schema.settings import DEFAULT_MODEL
+from ..specialists.model import Specialist, bundled
+from ..specialists.risk import read_risk
+
+_EXTRAS = {
+    "vllm": "--writer vllm, serve",
+    "media": "recordings",
+    "clinic": "clinic",
+    "outcomes": "outcomes",
+    "ray": "review --ray",
+}
+_MODEL_FILES = ["*.json", "model*.safetensors", "*.model", "*.txt", "*.jinja"]
+_WRITER_GIB = 14
+
+
+class Check(NamedTuple):
+    name: str
+    ready: bool
+    detail: str
+
+
+def checks() -> Iterator[Check]:
+    """Opens no connection."""
+    yield _screening()
+    yield _gpu()
+    for extra, use in _EXTRAS.items():
+        missing = _missing(extra)
+        fix = f"needs {', '.join(missing)}: pip install '.[{extra}]'"
+        yield Check(f"Extra: {extra}", not missing, f"{use} {fix if missing else 'will run'}")
+    for name, model in _models().items():
+        cached = _is_cached(model)
+        state = (
+            "is in the cache" if cached else f"downloads on first use, or with --download {name}"
+        )
+        yield Check(f"Model: {name}", cached, f"{model} {state}")
+
+
+def download(names: Sequence[str]) -> None:
+    """Fill the Hugging Face cache, which can then be copied to a machine with no network."""
+    from huggingface_hub import snapshot_download
+
+    for name in names:
+        model = _models().get(name, name)
+        try:
+            snapshot_download(model, allow_patterns=_MODEL_FILES)
+        except Exception as error:
+            raise PreceptorError(
+                f"{model}: the download failed ({type(error).__name__}). Check the name and the "
+                "network. A gated model needs `hf auth login`."
+            ) from None
+
+
+def _models() -> dict[str, str]:
+    return {"mistral": DEFAULT_MODEL, "small": SMALL_MODEL}
+
+
+def _screening() -> Check:
+    turn = Turn(id=0, speaker="S1", text="I have been thinking about ending my life.")
+    works = read_risk(Specialist(bundled("risk")), [turn])[0].alert > 0.5
+    detail = (
+        "review runs with no GPU or download"
+        if works
+        else "it missed a plain disclosure: reinstall"
+    )
+    return Check("Risk screening", works, detail)
+
+
+def _gpu() -> Check:
+    import torch
+
+    if not torch.cuda.is_available():
+        return Check("GPU", False, "none; the small model runs on the CPU, Mistral-7B needs a GPU")
+    card = torch.cuda.get_device_properties(0)
+    gib = card.total_memory / 2**30
+    fits = gib >= _WRITER_GIB and (card.major, card.minor) >= (7, 5)
+    verdict = "meets" if fits else "is below"
+    return Check(
+        "GPU", fits, f"{card.name}, {gib:.0f} GiB, {verdict} the T4 that the defaults assume"
+    )
+
+
+def _missing(extra: str) -> list[str]:
+    missing = []
+    for needed in map(Requirement, requires("preceptor") or ()):
+        if needed.marker and needed.marker.evaluate({"extra": extra}):
+            try:
+                version(needed.name)
+            except PackageNotFoundError:
+                missing.append(needed.name)
+    return missing
+
+
+def _is_cached(model: str) -> bool:
+    from huggingface_hub import try_to_load_from_cache
+
+    weights = ("model.safetensors", "model.safetensors.index.json")
+    return any(isinstance(try_to_load_from_cache(model, name), str) for name in weights)
