@@ -14,7 +14,7 @@ from .speech import to_session
 from .tables import Aliases, Row, Table, read_table
 
 _SIMPLE, _FULL, _FOLDS = "AnnoMI-simple.csv", "AnnoMI-full.csv", "folds.csv"
-_COLUMNS: Aliases = {
+CODED_COLUMNS: Aliases = {
     **TURN_COLUMNS,
     "behaviour": ("behavior", "main_therapist_behaviour", "therapist_behaviour"),
     "talk": ("client_talk_type", "client_talk", "talk_type"),
@@ -29,10 +29,10 @@ _NOT_TASKS = {
     *TURN_COLUMNS,
     *_ATTRIBUTES,
     *SessionInfo.model_fields,
-    *("fold", "group", "id", "line", "duration", "notes", "comment", "comments"),
+    *("fold", "group", "id", "line", "duration", "notes", "comment", "comments", "remarks"),
 }
 _NOT_TASK_ENDINGS = ("_id", "_idx", "_index", "_exists")
-_SYNONYMS = {"therapist_input": "input", "therapist input": "input"}
+LABEL_SYNONYMS = {"therapist_input": "input", "therapist input": "input"}
 
 
 def read_coded(path: Path, label_map: Mapping[str, str] | None = None) -> list[CodedSession]:
@@ -41,7 +41,7 @@ def read_coded(path: Path, label_map: Mapping[str, str] | None = None) -> list[C
     `label_map` renames the file's labels, in any task; one that is mapped to "" is left uncoded.
     """
     path = _table_in(path) if path.is_dir() else path
-    renames = _SYNONYMS | {old.casefold(): new for old, new in (label_map or {}).items()}
+    renames = LABEL_SYNONYMS | {old.casefold(): new for old, new in (label_map or {}).items()}
     sessions = _read(path, renames)
     if path.name == _SIMPLE and path.with_name(_FULL).is_file():
         _add_subtypes(sessions, _read(path.with_name(_FULL), renames))
@@ -58,7 +58,7 @@ def _table_in(folder: Path) -> Path:
 
 
 def _read(path: Path, renames: Mapping[str, str]) -> list[CodedSession]:
-    table = read_table(path, ("text",), _COLUMNS)
+    table = read_table(path, ("text",), CODED_COLUMNS)
     if not {"speaker", "role"} & set(table.columns):
         raise InputError(f"{table.name}: there is no speaker column. Add one.")
     labeller = _Labeller(table, renames)
@@ -68,7 +68,9 @@ def _read(path: Path, renames: Mapping[str, str]) -> list[CodedSession]:
         if consents(replace(table, rows=rows)) and any(row["text"] for row in rows)
     ]
     if not sessions:
-        raise InputError(f"{table.name}: no session has both turns and consent. Check the table.")
+        raise InputError(
+            f"{table.name}: there are no turns, or none with consent. Check the table."
+        )
     return sessions
 
 
@@ -114,7 +116,7 @@ def _coded_session(
     def first(column: str) -> str | None:
         return next(filter(None, (row.value(column) for row in rows)), None)
 
-    transcript = parse_rows(table, rows)
+    transcript = parse_rows(replace(table, rows=list(rows)))
     transcript.info = SessionInfo(
         client_id=first("client_id"),
         therapist_id=first("therapist_id"),

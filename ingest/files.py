@@ -88,8 +88,13 @@ def members(archive: File) -> list[Packed]:
 
 
 def sample_digest(file: File) -> str:
-    """Tells large files apart by their size and their start, without reading them through."""
+    """Tells large files apart by their size, start and middle, without reading them through."""
     try:
-        return f"{hashlib.sha256(read_file(file, _SAMPLE_BYTES)).hexdigest()}{size_of(file)}"
+        digest, size = hashlib.sha256(read_file(file, _SAMPLE_BYTES)), size_of(file)
     except InputError:
         return file.name
+    if not (isinstance(file, Packed) and file.member):  # seeking in a zip means expanding it
+        with file.open("rb") as stream:
+            stream.seek(size // 2)
+            digest.update(stream.read(_SAMPLE_BYTES))
+    return f"{digest.hexdigest()}{size}"

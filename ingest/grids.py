@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,9 +18,11 @@ Cells = tuple[int, list[str]]
 """A row that is not blank, after its line number."""
 
 _DELIMITERS = ",\t;|"
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x00\x1a]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x00\x1a]|\x1b\\[[0-9;]*m")
+# Full-width letters, digits and the full stop, and spaces that do not break.
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF0E, 0xFF5B)} | {0xA0: 32, 0x202F: 32}
 _LINE_END = re.compile("\r\r\n|[\r\x0b\x0c\x85\u2028\u2029]\n?")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _LEGACY_OFFICE = b"\xd0\xcf\x11\xe0"
 _WIDEST_SHEET = 1024
 
@@ -89,7 +92,9 @@ def read_text(name: str, data: bytes) -> str:
 
 
 def tidy(text: str) -> str:
-    return _LINE_END.sub("\n", _INVISIBLE.sub("", text)).replace("\xa0", " ")
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_NARROW)
+    return _LINE_END.sub("\n", _INVISIBLE.sub("", text))
 
 
 def read_grids(name: str, data: bytes) -> list[tuple[str, list[Grid]]]:

@@ -20,7 +20,6 @@ class Kind(Enum):
     """A table about sessions: the sessions table, labels, outcomes."""
     ARCHIVE = auto()
     CHAT = auto()
-    CLUTTER = auto()
 
 
 RECORDING_SUFFIXES = frozenset(
@@ -53,8 +52,6 @@ def is_clutter(name: str) -> bool:
 
 def kind_of(file: File) -> Kind:
     suffix = file.suffix.lower()
-    if is_clutter(file.name):
-        return Kind.CLUTTER
     if suffix in RECORDING_SUFFIXES:
         return Kind.RECORDING
     if suffix == ".zip":

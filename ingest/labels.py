@@ -32,7 +32,7 @@ _RELATIVES = frozenset(
 )
 _ANONYMOUS = _RELATIVES | frozenset(
     "speaker spk spkr s unknown unidentified person voice channel track guest male female man "
-    "woman student the and both all group member assistant".split()
+    "woman student the and both all group member assistant in law".split()
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
 

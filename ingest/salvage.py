@@ -23,16 +23,14 @@ _CONSENT_COLUMN = re.compile(r'(?:^|[,;|\t])"?[\w ]{0,12}consent[\w ?]{0,20}"?(?
 
 
 def salvage_table(table: Table) -> list[Turn]:
-    """From rows whose times or other cells were refused."""
+    """From rows that were refused, with any speech that slipped into a neighbouring cell."""
     if "consent" not in table.headings and any("consent" in column for column in table.columns):
         return []
     utterances = []
     for row in table.rows:
-        speaker = row["role"] or row["speaker"]
-        if len(speaker.split()) > 3:  # speech that slipped into the wrong cell
-            utterances.append(Utterance("", f"{speaker}, {row['text']}", line=row.line))
-        else:
-            utterances.append(Utterance(speaker, row["text"], line=row.line))
+        slipped = [row[name] for name in ("speaker", "start", "end") if row[name].count(" ") > 2]
+        speaker = "" if row["speaker"] in slipped else row["role"] or row["speaker"]
+        utterances.append(Utterance(speaker, " ".join([row["text"], *slipped]), line=row.line))
     return within_limits(utterances)
 
 

@@ -25,6 +25,7 @@ SESSION_COLUMNS: Aliases = {
     "date": ("session_date",),
     "manual": (),
 }
+_PEOPLE = ("therapist_id", "client_id")
 _NUMBERS = ("phq8", "phq9", "phq9_item9", "experience_years", "client_age")
 _FILE_ENDING = re.compile(
     r"(?:(?<=\d)_p|(?<=\d)_transcript)?(?:\.(?:[ct]sv|txt|md|docx|xlsx|json|vtt|srt|wav|mp[34]|m4a))?$"
@@ -44,6 +45,9 @@ class SessionsTable:
             if row["session_id"]:
                 self._exact.setdefault(row["session_id"], []).append(row)
                 self._loose.setdefault(loose_id(row["session_id"]), []).append(row)
+        # "Callum" and "callum" are one trainee.
+        names = [name for row in table.rows for column in _PEOPLE if (name := row.value(column))]
+        self._spellings = {name.casefold(): name for name in reversed(names)}
         self._day_first = _day_first(row["date"] for row in table.rows)
 
     @property
@@ -67,7 +71,17 @@ class SessionsTable:
                 f"{self.table.name}:{rows[-1].line}: the session is also on line "
                 f"{rows[0].line}, with other values. Keep one row."
             )
-        return _info(self.table, rows[0], self._day_first) if rows else SessionInfo()
+        info = _info(self.table, rows[0], self._day_first) if rows else SessionInfo()
+        return info.model_copy(update=self.people(session_id).model_dump(exclude_defaults=True))
+
+    def people(self, session_id: str) -> SessionInfo:
+        """Only the therapist's and the client's ids, which even a faulty row gives."""
+        ids = {
+            column: self._spellings.get(row[column].casefold())
+            for row in self.rows(session_id)[:1]
+            for column in _PEOPLE
+        }
+        return SessionInfo.model_validate(ids)
 
     def unmatched(self, session_ids: Iterable[str]) -> list[str]:
         """The table's ids that are none of `session_ids`."""

@@ -1,8 +1,9 @@
 """Finding the sessions in files, folders, zips and uploads."""
 
 import contextlib
+import itertools
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -16,13 +17,14 @@ from .source import Source
 
 __all__ = ["Source", "discover", "from_bytes"]
 
-_OUTPUT_FILES = {"queue.csv", "index.html"}
+_OUTPUT_NAME = re.compile(r"queue\.csv|.*\.(?:json|html)")
 _LABEL_FILE = re.compile(r"(?:train|dev|test|full_test)_split\w*\.csv", re.I)
 _NOT_SESSIONS = {
     Kind.FEATURES: "these are voice or face features, and no transcript goes with them. "
     "Put a transcript of the same name beside them.",
     Kind.CHAT: "this is typed chat, not speech. Move it away, or into its meeting's folder.",
 }
+_NO_SESSION = "found no session there. Pass transcripts or recordings from outside --out."
 _CHAT_NOTICE = "The meeting's typed chat was not read."
 
 
@@ -31,28 +33,18 @@ def discover(paths: Iterable[Path], exclude: Path | None = None) -> Iterator[Sou
 
     `exclude`, and any other folder of reports, is never entered.
     """
-    walker = _Walker(exclude)
-    found, barren = False, []
-    for path in map(Path, paths):
-        try:
-            sources = walker.folder(path) if path.is_dir() else walker.file(path)
-            for source in sources:
-                found = True
-                yield source
-        except OSError as error:
-            yield _failed(path, f"{path.name}: {error.strerror}. Check the path.")
-            found = True
-        barren.append(path)
+    given, found = list(map(Path, paths)), False
+    for source in _Walker(exclude).walk(given):
+        found = True
+        yield source
     if not found:
-        for path in barren:
-            name = path.resolve().name
-            yield _failed(path, f"{name}: found no session there. Pass transcripts or recordings.")
+        yield from (_failed(path, f"{path.resolve().name}: {_NO_SESSION}") for path in given)
 
 
 def from_bytes(name: str, data: bytes) -> list[Source]:
     """The sessions in an upload, which stays in memory."""
     file = Packed(PurePosixPath(name.replace("\\", "/")), len(data), data)
-    sources = list(_Walker(None).sources("", [file], []))
+    sources = list(_Walker(None).sources("", [file], [], {file}))
     return sources or [_failed(file, f"{file.name}: found no session in it. Send a transcript.")]
 
 
@@ -62,48 +54,48 @@ class _Walker:
         self._listings: dict[Path, list[Path]] = {}
         self._labels: dict[File, SessionsTable | None] = {}
 
-    def folder(self, folder: Path) -> Iterator[Source]:
-        if folder.resolve() in self._seen or _names(self._list(folder)) >= _OUTPUT_FILES:
+    def walk(self, paths: Sequence[Path]) -> Iterator[Source]:
+        # A shell's wildcard names thousands of neighbours, whose folder is then sorted out once.
+        for (folder, is_whole), run in itertools.groupby(paths, _place):
+            named = list(run)
+            try:
+                yield from self._folder(folder) if is_whole else self._named(folder, named)
+            except OSError as error:
+                for path in named:
+                    yield _failed(path, f"{path.name}: {error.strerror}. Check the path.")
+
+    def sources(
+        self, folder_name: str, files: Sequence[File], labels: Sequence[File], wanted: Set[File]
+    ) -> Iterator[Source]:
+        """Of the sessions among one folder's files, those with a file that is `wanted`."""
+        kinds = {file: kind_of(file) for file in files}
+        for group in group_files(folder_name, kinds):
+            is_wanted = not wanted.isdisjoint([*group.files, *group.companions])
+            if is_wanted and self._is_new(group.files[0]):
+                yield from (self._labelled(source, labels) for source in _sources_of(group))
+        for file in files:
+            if kinds[file] is Kind.ARCHIVE and file in wanted and self._is_new(file):
+                yield from self._archive(file, labels)
+
+    def _folder(self, folder: Path) -> Iterator[Source]:
+        if folder.resolve() in self._seen or _is_output(self._list(folder)):
             return
         self._seen.add(folder.resolve())
         files = self._files(folder)
-        yield from self.sources(folder.resolve().name, files, self._label_files(folder))
-        for child in self._list(folder):
-            if child.is_dir() and not self._is_side_folder(child):
-                try:
-                    yield from self.folder(child)
-                except OSError as error:
-                    yield _failed(child, f"{child.name}: {error.strerror}. Check its permissions.")
+        yield from self.sources(folder.resolve().name, files, self._label_files(folder), set(files))
+        children = (entry for entry in self._list(folder) if entry.is_dir())
+        yield from self.walk([child for child in children if not self._is_side_folder(child)])
 
-    def file(self, path: Path) -> Iterator[Source]:
-        """With the files beside it that belong to the same session."""
-        path.stat()
-        if _names(self._list(path.parent)) >= _OUTPUT_FILES:
-            return
-        prefix = re.sub(r"[._ -][^\W\d_]+$", "", session_key(path.stem))
-        kin = [file for file in self._files(path.parent) if file.name.casefold().startswith(prefix)]
-        files = kin if path in kin else [*kin, path]
-        yield from self.sources(
-            path.resolve().parent.name, files, self._label_files(path.parent), path
-        )
-
-    def sources(
-        self,
-        folder_name: str,
-        files: Sequence[File],
-        labels: Sequence[File],
-        only: File | None = None,
-    ) -> Iterator[Source]:
-        """The sessions among one folder's files, or those that `only` is part of."""
-        kinds = {file: kind_of(file) for file in files}
-        if only and kinds[only] is Kind.CLUTTER:
-            kinds[only] = Kind.TRANSCRIPT
-        for group in group_files(folder_name, kinds):
-            if only in (None, *group.files, *group.companions) and self._is_new(group.files[0]):
-                yield from (self._labelled(source, labels) for source in _sources_of(group))
-        for file in files:
-            if kinds[file] is Kind.ARCHIVE and only in (None, file) and self._is_new(file):
-                yield from self._archive(file, labels)
+    def _named(self, folder: Path, named: Sequence[Path]) -> Iterator[Source]:
+        """With the files beside them that belong to the same sessions."""
+        if _is_output(self._list(folder)):
+            named = [path for path in named if not _OUTPUT_NAME.fullmatch(path.name)]
+        if len(named) > 1:  # a wildcard sweeps up the README too
+            named = [path for path in named if not is_clutter(path.name)]
+        prefixes = tuple(re.sub(r"[._ -][^\W\d_]+$", "", session_key(p.stem)) for p in named)
+        kin = [file for file in self._files(folder) if file.name.casefold().startswith(prefixes)]
+        files = sorted({*named, *kin})
+        yield from self.sources(folder.resolve().name, files, self._label_files(folder), set(named))
 
     def _archive(self, archive: File, labels: Sequence[File]) -> Iterator[Source]:
         try:
@@ -119,8 +111,8 @@ class _Walker:
             folders.setdefault(file.parent.parent if is_side else file.parent, []).append(file)
         labels = [*(file for file in files if _LABEL_FILE.fullmatch(file.name)), *labels]
         for folder, own in folders.items():
-            if not _names(own) >= _OUTPUT_FILES:
-                yield from self.sources(folder.name, own, labels)
+            if not _is_output(own):
+                yield from self.sources(folder.name, own, labels, set(own))
 
     def _is_new(self, file: File) -> bool:
         if isinstance(file, Packed):
@@ -195,5 +187,10 @@ def _failed(path: File, fault: str) -> Source:
     return Source(path.stem or "input", path, fault=fault)
 
 
-def _names(files: Iterable[File]) -> set[str]:
-    return {file.name for file in files}
+def _place(path: Path) -> tuple[Path, bool]:
+    """The folder to look in, and whether all of it is meant."""
+    return (path, True) if path.is_dir() else (path.parent, False)
+
+
+def _is_output(files: Iterable[File]) -> bool:
+    return {"queue.csv", "index.html"} <= {file.name for file in files}

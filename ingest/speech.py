@@ -106,5 +106,5 @@ def to_session(session_id: str, name: str, transcript: Transcript) -> Session:
 
 
 def _first_spelling(speaker: str, spellings: dict[str, str]) -> str:
-    label = " ".join(speaker.split()).rstrip(":") or UNKNOWN_SPEAKER
+    label = " ".join(speaker.split()).rstrip(":.") or UNKNOWN_SPEAKER
     return spellings.setdefault(label.casefold(), label)

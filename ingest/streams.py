@@ -17,6 +17,7 @@ _UNUSED = re.compile(
     r"formant|clnf_(?:features|pose|hog)|bo[av]w_|cnn_|densenet|vgg|mfcc|\.(?:rttm|mat|bin)$", re.I
 )
 _DAIC_MICROPHONE = re.compile(r"\d{3,4}_(?:covarep|opensmile2.*|audio)", re.I)
+_VIDEO_SUFFIXES = frozenset(".mp4 .mov .mkv .webm .avi .m4v .wmv".split())
 _NAME_PART = re.compile(r"[A-Z]+(?![a-z])|[^\W\d_][^\WA-Z\d_]*|\d+")
 
 
@@ -31,23 +32,61 @@ def read_streams(
 
     `session` has its roles. What is measured from a recording is kept in `work_dir`.
     """
-    found = Streams()
-
-    def add(file: File, read: Callable[[File], Stream]) -> None:
-        try:
-            stream = read(file)
-            stream.speakers = _owners(file, stream, session)
-            found.streams.append(stream)
-        except Exception as error:  # a side file must never cost the session its report
-            cause = safe_cause(error).removeprefix(f"{file.name}: ")
-            found.notices.append(f"{file.name} was left out: {cause}")
-
+    found = _Found(session)
     for file in source.feature_files:
         if not _UNUSED.search(file.name.removeprefix(source.id)):
-            add(file, partial(_read_table, client_face=client_face))
+            found.add(file.name, file, partial(_read_table, file, client_face))
+    if source.recordings:
+        _add_recordings(found, source.recordings, work_dir, client_face)
     # A speaker's own microphone goes before the room's, and intensities before probabilities.
     found.streams.sort(key=lambda stream: (len(stream.speakers), stream.scale == "probability"))
-    return found
+    return Streams(found.streams, found.notices)
+
+
+class _Found:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.streams: list[Stream] = []
+        self.notices: list[str] = []
+
+    def has(self, kind: str) -> bool:
+        return any(stream.kind == kind for stream in self.streams)
+
+    def add(
+        self, name: str, file: File, read: Callable[[], Stream | None], is_track: bool = False
+    ) -> None:
+        try:
+            if stream := read():
+                stream.speakers = _owners(file, stream, self.session, is_track)
+                self.streams.append(stream)
+        except Exception as error:  # a side file must never cost the session its report
+            cause = safe_cause(error).removeprefix(f"{file.name}: ").removeprefix(f"{name}: ")
+            self.notices.append(f"{name} was left out: {cause}")
+
+
+def _add_recordings(
+    found: _Found, recordings: list[File], work_dir: Path | None, client_face: str | None
+) -> None:
+    """Measures what no feature file gave."""
+    videos = [file for file in recordings if file.suffix.lower() in _VIDEO_SUFFIXES]
+    if found.has("voice") and (found.has("face") or not videos):
+        return
+    if all(turn.start is None for turn in found.session.turns):
+        found.notices.append("The recording was not used, since the transcript has no times.")
+        return
+    from .media.frames import face_of, voice_of
+    from .media.tracks import speaker_tracks
+
+    if not found.has("voice"):
+        tracks = speaker_tracks(recordings)
+        for number, file in enumerate(tracks or recordings[:1], 1):
+            name = (
+                f"Sound track {number}" if tracks else "The sound"
+            )  # Zoom's file names name people
+            found.add(name, file, partial(voice_of, file, name, work_dir), bool(tracks))
+    for file in videos:
+        if not found.has("face"):
+            found.add("The video", file, partial(face_of, file, "The video", work_dir, client_face))
 
 
 def _read_table(file: File, client_face: str | None) -> Stream:
@@ -66,7 +105,7 @@ def _read_table(file: File, client_face: str | None) -> Stream:
     )
 
 
-def _owners(file: File, stream: Stream, session: Session) -> frozenset[str]:
+def _owners(file: File, stream: Stream, session: Session, is_track: bool) -> frozenset[str]:
     """Those whom the file's name gives; otherwise a face is the client's, and a voice anyone's."""
     roles = {turn.speaker: turn.role for turn in session.turns}
     parts = _name_parts(re.sub(rf"^{re.escape(session.id)}", "", file.stem, flags=re.I))
@@ -74,6 +113,8 @@ def _owners(file: File, stream: Stream, session: Session) -> frozenset[str]:
         return frozenset([named])
     role = stated_role(" ".join(parts))
     if role is Role.UNKNOWN:
+        if is_track:
+            raise InputError(f"{file.name}: its name matches no speaker of the transcript.")
         if stream.kind == "voice" and not _DAIC_MICROPHONE.fullmatch(file.stem):
             return frozenset(roles)
         role = Role.CLIENT

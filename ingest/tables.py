@@ -23,6 +23,8 @@ SESSION_ID = (
 ID_ALIASES: Aliases = {"session_id": (*SESSION_ID, "participant_id", "participant", "file", "id")}
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "?"})
 _HEADER_WITHIN_ROWS = 40
+_LONGEST_HEADING = 200
+_RULE = re.compile(r"[-:=]{6,}")
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")
 
 
@@ -88,7 +90,7 @@ def parse_number(cell: str) -> float | None:
 
 def column_name(heading: str) -> str:
     """`Start time (s)` is `start_time`."""
-    plain = unicodedata.normalize("NFKC", _UNIT.sub("", heading) or heading)
+    plain = unicodedata.normalize("NFKC", _UNIT.sub("", heading[:_LONGEST_HEADING]) or heading)
     return "_".join(re.findall(r"[^\W_]+", plain.lower()))
 
 
@@ -143,7 +145,8 @@ def _name_columns(header: Sequence[str], aliases: Aliases) -> dict[int, str]:
     names: dict[int, str] = {}
     keys = [_key(heading) for heading in header]
     for column, others in aliases.items():
-        places = (keys.index(key) for key in map(_key, (column, *others)) if key in keys)
+        wanted = (name.replace("_", "") for name in (column, *others))
+        places = (keys.index(key) for key in wanted if key in keys)
         if (at := next((at for at in places if at not in names), None)) is not None:
             names[at] = column
     for at, heading in enumerate(header):
@@ -159,7 +162,7 @@ def _rows(
     line, last = header_line, len(header) - 1
     try:
         for line, cells in grid.rows():
-            if line <= header_line or cells == header:
+            if line <= header_line or cells == header or _RULE.fullmatch("".join(cells)):
                 continue
             if grid.delimiter and any(cells[last + 1 :]):
                 if names.get(last) != "text":

@@ -1,5 +1,6 @@
 """Choosing the parser for a file, by its content."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -106,7 +107,7 @@ def _in_table(name: str, table: Table, default_id: str | None = None) -> list[Pa
 
 
 def _parse_table(table: Table, stem: str) -> Transcript:
-    transcript = parse_rows(table, table.rows)
+    transcript = parse_rows(table)
     transcript.info = info_in_turns(table)
     if daic.is_woz(table):
         daic.tidy_woz(transcript, stem)
@@ -116,7 +117,7 @@ def _parse_table(table: Table, stem: str) -> Transcript:
 
 
 def _parse_word_table(table: Table, outside: Sequence[typed.Numbered]) -> Transcript:
-    transcript = parse_rows(table, table.rows)
+    transcript = parse_rows(table)
     typed.keep_remarks(transcript, outside)
     return transcript
 
@@ -126,7 +127,9 @@ def _parse_lines(name: str, lines: Sequence[typed.Numbered]) -> Transcript:
     if captions.has_cues(lines):
         return captions.parse_captions(lines)
     transcript = typed.parse_lines(lines)
-    named = sum(bool(utterance.speaker) for utterance in transcript.utterances)
+    named = sum(
+        bool(each.speaker and re.search(r"[^\W\d]", each.text)) for each in transcript.utterances
+    )
     if name.lower().endswith(_TABLE_SUFFIXES) and 2 * named < sum(bool(text) for _, text in lines):
         raise InputError(
             f"{name}: found no header with the columns speaker and text. Name them in row 1."

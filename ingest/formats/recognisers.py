@@ -2,28 +2,30 @@
 
 import itertools
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from ...schema.errors import InputError
-from ..grids import Sheet
+from ..grids import Sheet, tidy
 from ..speech import Transcript, merge_runs
 from ..tables import Table, find_table
 from .table import TURN_COLUMNS, parse_rows
 
 Record = dict[str, Any]
 
+_WRAPPING = re.compile(r"^(?:```|//).*", re.M)
 _LISTS = ("segments", "utterances", "turns", "transcription", "chunks", "transcript", "messages")
 
 
 def is_json(text: str) -> bool:
-    opening = "".join(text[:200].split())
+    opening = "".join(_WRAPPING.sub("", text[:400]).split())
     return opening.startswith(('{"', "[{", "{}", "[]"))
 
 
 def read_records(name: str, text: str) -> tuple[Table, bool]:
     """The segments as a table of turns, and whether a recogniser cut them."""
-    content = _load(name, text)
+    content = _load(name, _WRAPPING.sub("", text))
     key = ""
     if isinstance(content, dict):
         if "triage" in content and "format" in content:
@@ -34,7 +36,7 @@ def read_records(name: str, text: str) -> tuple[Table, bool]:
         content = []
     records = [piece for segment in content for piece in _by_speaker(_flatten(segment))]
     header = list(dict.fromkeys(column for record in records for column in record))
-    rows = [[str(record.get(column, "")).strip() for column in header] for record in records]
+    rows = [[tidy(str(record.get(column, ""))).strip() for column in header] for record in records]
     table = find_table(name, [Sheet(list(enumerate([header, *rows])))], ("text",), TURN_COLUMNS)
     if table is None:
         raise InputError(f"{name}: the JSON has no segments with text. Export Whisper's JSON.")
@@ -42,7 +44,7 @@ def read_records(name: str, text: str) -> tuple[Table, bool]:
 
 
 def parse_segments(table: Table) -> Transcript:
-    transcript = parse_rows(table, table.rows)
+    transcript = parse_rows(table)
     for utterance in transcript.utterances:
         utterance.text = utterance.text.replace("[*]", "")  # whisper-timestamped's hesitation
     transcript.utterances = merge_runs(transcript.utterances)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...schema.labels import Role
+from ..deidentify.lexicon import listed
 from ..labels import is_anonymous, label_words, stated_role
 from ..speech import CLOCK, parse_seconds
 
@@ -20,6 +21,7 @@ _LABELLED = re.compile(
     r"\[(?P<bracketed>[^\[\]]{1,60})\](?P<colon>:)?\s*"
     r"|(?P<label>(?:[^:：\t]|(?<=\d):(?=\d)){1,80}?) ?(?:(?<!\d):|:(?!\d)|：|\t)(?!//)\s*"
 )
+_REMARK = re.compile(r"(.+?) ?[(\[]([a-z][^/()\[\]]*)[)\]]")  # "Sam (crying)", not "Sam (he/him)"
 _DASHED = re.compile(r"(?P<label>[^\W\d]+(?: ?\d+)?)(?: ?[-–—] | > )\s*")
 _HEADINGS = frozenset(
     "date time duration length session note notes nb title subject topic location setting file "
@@ -59,6 +61,8 @@ def cut_line(text: str) -> Line:
             label = label[: times.start()].strip()
         elif times := _BRACKETED_TIMES.match(speech) or re.match(rf"{_TIMES.pattern}\t", speech):
             speech = speech[times.end() :]
+    if (remark := _REMARK.fullmatch(label)) and stated_role(remark[2]) is Role.UNKNOWN:
+        label, speech = remark[1], f"({remark[2]}) {speech}"
     # A wrapped line may open with a time that was spoken: "10:30 is when I wake".
     is_stamp = not rest or text[:1] in "[(#" or (times and times[1].count(":") == 2)
     whole = rest if is_stamp else text
@@ -75,13 +79,22 @@ def choose_speakers(lines: Sequence[Line]) -> dict[str, str]:
     chosen = {
         label: name
         for label, name in names.items()
-        if _is_role(name) or _recurs(name, counts[name.casefold()], counts.total())
+        if (_is_role(name) and len(name) > 1)
+        or _recurs(name, counts[name.casefold()], counts.total())
     }
-    # Someone who speaks once is believed where a line without a speaker is the exception.
     spoken = [line for line in lines if line.whole]
-    is_regular = counts.total() >= 0.8 * len(spoken) or len(set(chosen.values())) < 2
+    has_pair = len(set(chosen.values())) > 1
+    is_regular = counts.total() >= 0.8 * len(spoken)
     for line in spoken:
-        if is_name(line.label) and (is_regular or line.start is not None):
+        if not has_pair:
+            is_lone_word = (
+                is_regular and len(line.label.split()) == 1 and not is_heading(line.label)
+            )
+            is_believed = is_name(line.label) or is_lone_word
+        else:  # a third person who speaks once, where a line without a speaker is the exception
+            is_expected = is_regular or line.start is not None
+            is_believed = is_expected and is_name(line.label) and not _is_word(line.label)
+        if is_believed:
             chosen[line.label] = names[line.label]
     return chosen
 
@@ -97,6 +110,11 @@ def is_name(label: str) -> bool:
 def is_heading(label: str) -> bool:
     words = label_words(label)
     return not (_HEADINGS.isdisjoint(words) and _OPENING_HEADINGS.isdisjoint(words[:1]))
+
+
+def _is_word(label: str) -> bool:
+    word = label.casefold()
+    return len(word) == 1 or (word in listed("common") and word not in listed("frequent_given"))
 
 
 def _cut_label(text: str) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """Tables of turns: a row for each, and any number of sessions."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from ...schema.errors import InputError
@@ -35,7 +36,10 @@ TURN_COLUMNS: Aliases = {
 }
 _LONGEST_LABEL_WORDS = 7
 _NOBODY = ("-", "?", "n/a")
-_DAY_S = 86_400
+_MILLISECONDS, _DAYS = "milliseconds", "a spreadsheet's fractions of a day"
+_MINUTES = "minutes and seconds that a spreadsheet took for hours and minutes"
+_SECONDS_IN = {_MILLISECONDS: 1 / 1000, _DAYS: 86_400, _MINUTES: 1 / 60}
+_LONGEST_SESSION_S = 5 * 3600
 _SLOWEST_S_PER_WORD = 8
 _FASTEST_S_PER_WORD = 0.002
 
@@ -74,8 +78,12 @@ def rows_by_turn(rows: Sequence[Row]) -> list[list[Row]]:
     return list(turns.values())
 
 
-def parse_rows(table: Table, rows: Sequence[Row]) -> Transcript:
+def parse_rows(table: Table) -> Transcript:
     """One session's rows. An empty speaker repeats the one above, as a merged cell does."""
+    rows = table.rows
+    for row in rows:
+        if not row["text"]:
+            _seconds(table, row, "start")  # refuses speech that has slipped a cell to the right
     roles = label_roles({row["role"] for row in rows if row["role"]})
     utterances, speaker, role_of = [], "", {}
     for row, *_ in rows_by_turn(rows):
@@ -93,7 +101,7 @@ def parse_rows(table: Table, rows: Sequence[Row]) -> Transcript:
             Utterance(speaker, row["text"], start, end, row.line, role_of.get(speaker))
         )
     transcript = Transcript(utterances)
-    _correct_units(transcript, table.headings.get("start", ""))
+    _correct_units(transcript, table)
     return transcript
 
 
@@ -114,7 +122,7 @@ def _seconds(table: Table, row: Row, column: str) -> float | None:
     if (cell := row.value(column)) is None:
         return None
     seconds = parse_seconds(cell)
-    if seconds is None or seconds < 0:
+    if seconds is None or not 0 <= seconds < 1e12:
         raise InputError(
             f"{table.name}:{row.line}: {column} is not a time. "
             "Give seconds (83.5) or a clock (1:23.5), or leave it empty."
@@ -122,25 +130,30 @@ def _seconds(table: Table, row: Row, column: str) -> float | None:
     return seconds
 
 
-def _correct_units(transcript: Transcript, heading: str) -> None:
-    """Times at which nobody could have said these words are in another unit."""
-    utterances = transcript.utterances
-    times = [time for each in utterances for time in (each.start, each.end) if time is not None]
-    if len(set(times)) < 2:
-        return
-    pace = (max(times) - min(times)) / sum(len(each.text.split()) for each in utterances)
-    is_slow = pace > _SLOWEST_S_PER_WORD
-    if "ms" in heading.lower().replace("_", " ").replace("(", " ").rstrip(")").split():
-        factor, unit = 1 / 1000, "milliseconds"
-    elif is_slow and all(time % 60 == 0 for time in times) and len(set(times)) > 3:
-        factor, unit = 1 / 60, "minutes and seconds that a spreadsheet took for hours and minutes"
-    elif pace > 10 * _SLOWEST_S_PER_WORD and all(time.is_integer() for time in times):
-        factor, unit = 1 / 1000, "milliseconds"
-    elif pace < _FASTEST_S_PER_WORD and max(times) < 1:
-        factor, unit = _DAY_S, "a spreadsheet's fractions of a day"
-    else:
-        return
-    for each in utterances:
-        each.start = each.start and round(each.start * factor, 3)
-        each.end = each.end and round(each.end * factor, 3)
-    transcript.notices.append(f"The times were read as {unit}.")
+def _correct_units(transcript: Transcript, table: Table) -> None:
+    if unit := _other_unit(transcript.utterances, table):
+        for each in transcript.utterances:
+            each.start = each.start and round(each.start * _SECONDS_IN[unit], 3)
+            each.end = each.end and round(each.end * _SECONDS_IN[unit], 3)
+        transcript.notices.append(f"The times were read as {unit}.")
+
+
+def _other_unit(utterances: Sequence[Utterance], table: Table) -> str | None:
+    """The unit that the heading names, or the one that makes an impossible pace possible."""
+    times = {time for each in utterances for time in (each.start, each.end) if time is not None}
+    if re.search(r"(?<![a-z])(?:ms|msec|millis\w*)\b", table.headings.get("start", "").lower()):
+        return _MILLISECONDS
+    if len(times) < 2:
+        return None
+    span = max(times) - min(times)
+    pace = span / sum(len(each.text.split()) for each in utterances)
+    if pace < _FASTEST_S_PER_WORD and max(times) < 1:
+        return _DAYS
+    if pace < _SLOWEST_S_PER_WORD:
+        return None
+    if any(":" in row["start"] for row in table.rows):
+        is_whole_minutes = all(time % 60 == 0 for time in times)
+        return _MINUTES if is_whole_minutes and span > 3600 else None
+    is_whispers = table.columns == ["start", "end", "text"]
+    is_whole = all(time.is_integer() for time in times)
+    return _MILLISECONDS if is_whole and (is_whispers or span > _LONGEST_SESSION_S) else None

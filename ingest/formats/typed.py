@@ -26,12 +26,15 @@ _NOT_SPEECH = re.compile(
 )
 _MEET = re.compile(r"Transcription ended after|Gemini's notes|This editable transcript")
 _FIRST_PERSON = frozenset({"i", "i'm", "i've", "me", "my", "myself", "you"})
+_STYLES = frozenset({"dr", "mr", "mrs", "ms", "phd"})
+_NEXT_TURN = re.compile(r"(?<=[.?!…]) +(?=(?=[A-Z])(?i:therapist|counsell?or|client|patient): )")
 _LONGEST_HEADING_WORDS = 11
 
 
 def parse_lines(numbered: Sequence[Numbered]) -> Transcript:
     """Speakers are empty if no line names one."""
-    lines = [(number, text.strip()) for number, text in numbered if text.strip()]
+    pieces = ((number, piece) for number, text in numbered for piece in _NEXT_TURN.split(text))
+    lines = [(number, text.strip()) for number, text in pieces if text.strip()]
     whole = "\n".join(text for _, text in lines)
     lines = [(number, text) for number, text in lines if not _NOT_SPEECH.fullmatch(text)]
     if is_noscribe(whole):
@@ -122,9 +125,7 @@ def _first_turn(lines: Sequence[Line], speakers: dict[str, str]) -> int:
 
 def _introduces(line: Line) -> bool:
     """Whether a role is followed by nothing but a name, which is then no turn."""
-    said = [
-        fold(word) for word in words(line.speech) if len(word) > 2 and word not in ("mrs", "phd")
-    ]
+    said = [fold(word) for word in words(line.speech) if len(word) > 1 and word not in _STYLES]
     sorts = set(map(sort_of, said))
     is_reply = (
         re.search(r"[?!…]|\w\w\.$", line.speech) or Sort.KEPT in sorts or sorts == {Sort.WORD}

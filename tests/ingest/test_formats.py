@@ -258,6 +258,31 @@ def test_numbered_turns_are_two_speakers_but_a_couple_is_two_clients():
     assert {who for who, _ in said(couple)} == {"Therapist", "Client 1", "Client 2"}
 
 
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("T: So.\nC (crying): No.", [("T", "So."), ("C", "(crying) No.")]),
+        ("dana: hi\nsam: hello", [("dana", "hi"), ("sam", "hello")]),
+        ("Therapist: So? Client: No.", [("Therapist", "So?"), ("Client", "No.")]),
+        (
+            "Therapist: Hi Sam\nClient: Hi Dana\nTherapist: So",
+            [("Therapist", "Hi Sam"), ("Client", "Hi Dana")],
+        ),
+        (
+            "Al: So\nJo: Bills\nRent: 400\nAl: Oh\nJo: Yes",
+            [("Al", "So"), ("Jo", "Bills Rent: 400")],
+        ),
+    ],
+)
+def test_typed_labels(content, expected):
+    assert said(content)[:2] == expected
+
+
+def test_sparse_times_are_still_seconds():
+    turns = read("speaker,text,start\nT,Hi,0\nC,Hi,600\nT,Bye,3000\n", "a.csv").turns
+    assert [turn.start for turn in turns] == [0, 600, 3000]
+
+
 def test_a_note_above_the_turns_is_kept_and_a_title_is_not():
     turns = said("Session 4\nClient had cuts on both arms.\nT: Hi\nC: Hi")
     assert turns[:2] == [("Unknown", "Client had cuts on both arms."), ("T", "Hi")]

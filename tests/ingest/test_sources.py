@@ -108,6 +108,11 @@ def test_a_missing_path_and_an_empty_folder_fail(tmp_path):
     assert "no session" in next(discover([tmp_path])).fault
 
 
+def test_a_named_transcript_is_read_even_beside_reports(tmp_path):
+    lay_out(tmp_path, {"a.csv": TALK, "a.json": "{}", "queue.csv": "", "index.html": ""})
+    assert [source.path.name for source in discover(tmp_path.iterdir())] == ["a.csv"]
+
+
 def test_a_link_back_up_the_tree_is_followed_once(tmp_path):
     lay_out(tmp_path, {"week/a.csv": TALK})
     (tmp_path / "week/up").symlink_to(tmp_path)

@@ -57,6 +57,11 @@ def test_a_bad_row_fails_only_its_session(saved, row, cause):
         table.info("b")
 
 
+def test_a_faulty_row_still_names_its_people_in_one_spelling(saved):
+    table = read_sessions_table(saved("session_id,therapist,phq8\na,Callum,3\nb,CALLUM,30\n"))
+    assert table.people("b").therapist_id == table.info("a").therapist_id == "Callum"
+
+
 def test_only_a_yes_is_consent(saved):
     rows = "a,YES\nb,no\nc,\nd,pending\ne,yes\ne,no\nf,TRUE\n"
     table = read_sessions_table(saved(f"session_id,Consent?\n{rows}"))
