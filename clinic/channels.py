@@ -1,0 +1,78 @@
+"""E-mail and webhooks. A notice is a link and fixed words: nothing of a session, not even its id."""
+
+import os
+import smtplib
+import ssl
+from email.message import EmailMessage
+from email.utils import formatdate, make_msgid
+from typing import NamedTuple
+
+import httpx
+
+from ..schema.errors import safe_cause
+from .settings import MailSettings
+
+_TIMEOUT_S = 10
+
+
+class Notice(NamedTuple):
+    failed: bool
+    escalated: bool
+    link: str
+
+    @property
+    def subject(self) -> str:
+        what = "A session could not be reviewed" if self.failed else "A session needs you now"
+        return f"Not acknowledged: {what}" if self.escalated else what
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject}. A supervisor should open it and acknowledge it:\n{self.link}\n"
+
+
+def send_mail(settings: MailSettings, address: str, notice: Notice) -> None:
+    message = EmailMessage()
+    message["From"], message["To"] = settings.sender, address
+    message["Subject"] = f"[preceptor] {notice.subject}"
+    message["Date"] = formatdate(localtime=True)
+    message["Message-ID"] = make_msgid(domain=settings.sender.partition("@")[2])
+    message.set_content(notice.text)
+    with _connect(settings) as server:
+        if settings.security == "starttls":
+            server.starttls(context=ssl.create_default_context())
+        if settings.user:
+            server.login(settings.user, os.environ.get("PRECEPTOR_SMTP_PASSWORD", ""))
+        server.send_message(message)
+
+
+def post_webhook(url: str, notice: Notice) -> None:
+    """`text` is the field that Slack, Teams and Mattermost show."""
+    body = {
+        "text": notice.text,
+        "event": "failed" if notice.failed else "immediate",
+        "escalated": notice.escalated,
+        "link": notice.link,
+    }
+    httpx.post(url, json=body, timeout=_TIMEOUT_S).raise_for_status()
+
+
+def delivery_fault(error: Exception) -> str:
+    """Never the library's own message, which can hold a webhook's secret address."""
+    if isinstance(error, httpx.HTTPStatusError):
+        return f"The webhook answered {error.response.status_code}."
+    if isinstance(error, smtplib.SMTPResponseException):
+        return f"The mail server answered {error.smtp_code}."
+    if isinstance(error, smtplib.SMTPException | httpx.HTTPError | TimeoutError):
+        return f"The server did not take it ({type(error).__name__})."
+    return safe_cause(error)
+
+
+def _connect(settings: MailSettings) -> smtplib.SMTP:
+    # Naming ourselves spares a DNS look-up that can take longer than the alert may.
+    name = settings.sender.partition("@")[2]
+    if settings.security == "tls":
+        context = ssl.create_default_context()
+        return smtplib.SMTP_SSL(
+            settings.host, settings.port, name, timeout=_TIMEOUT_S, context=context
+        )
+    return smtplib.SMTP(settings.host, settings.port, name, timeout=_TIMEOUT_S)

@@ -1,0 +1,62 @@
+"""The sessions that nobody has signed off, the most urgent first."""
+
+from typing import NamedTuple
+
+from ..schema.report import Status
+from .sessions import EVERY, Condition, both
+from .store import Store
+
+OPEN: Condition = ("signed_at IS NULL",)
+SIGNED_OFF: Condition = ("signed_at IS NOT NULL",)
+# Within a status, what nobody has acknowledged comes first.
+BY_URGENCY = "substr(priority, 1, 1), acknowledged_at IS NOT NULL, priority, number"
+LATEST_FIRST = "signed_at DESC, number"
+
+
+class QueueRow(NamedTuple):
+    number: int
+    session_id: str
+    therapist_id: str | None
+    client_id: str | None
+    held_on: str
+    received_at: float
+    status: Status | None
+    """None while the session waits for its first review."""
+    reason: str | None
+    unassessed: bool
+    alerted_at: float | None
+    escalated_at: float | None
+    acknowledged_by: str | None
+    signed_at: float | None
+    released: bool
+
+    @property
+    def is_unanswered(self) -> bool:
+        return self.alerted_at is not None and self.acknowledged_by is None
+
+
+def queue_rows(
+    store: Store, where: Condition = OPEN, order: str = BY_URGENCY, limit: int = -1, skip: int = 0
+) -> list[QueueRow]:
+    # The inner query reads only an index, so only the rows that are shown are decrypted.
+    rows = store.run(
+        f"SELECT {', '.join(QueueRow._fields)} FROM sessions WHERE number IN ("
+        f"SELECT number FROM sessions WHERE {where[0]} ORDER BY {order} LIMIT ? OFFSET ?"
+        f") ORDER BY {order}",
+        *(*where[1:], limit, skip),
+    )
+    return list(map(QueueRow._make, rows))
+
+
+def open_counts(store: Store, where: Condition = EVERY) -> dict[Status | None, int]:
+    condition, *values = both(where, OPEN)
+    query = f"SELECT status, count(*) FROM sessions WHERE {condition} GROUP BY status"
+    return dict(store.run(query, *values))
+
+
+def duration(seconds: float) -> str:
+    """Roughly, as a queue shows time waiting: 5 min, 3 h, 4 days."""
+    minutes = int(max(seconds, 0) // 60)
+    if minutes < 120:
+        return f"{minutes} min"
+    return f"{minutes // 60} h" if minutes < 48 * 60 else f"{minutes // 1440} days"

@@ -1,0 +1,128 @@
+"""A stored session: its row, its documents, and who may see it."""
+
+import zlib
+from enum import StrEnum
+from typing import TypeVar
+
+from pydantic import BaseModel, Json
+
+from ..schema.base import Record
+from ..schema.labels import Tier
+from ..schema.narrative import Section
+from ..schema.report import Status
+from ..schema.session import SessionInfo
+from .errors import NotFoundError
+from .people import Job, Person
+from .store import Store
+
+DocumentT = TypeVar("DocumentT", bound=BaseModel)
+Condition = tuple[str, *tuple[object, ...]]
+"""SQL about a row of `sessions`, and the values of its parameters."""
+
+EVERY: Condition = ("1",)
+UNANSWERED = "alerted_at IS NOT NULL AND acknowledged_at IS NULL"
+UNSUPERVISED = """(therapist_id IS NULL OR therapist_id NOT IN (
+    SELECT trainee.name FROM people trainee JOIN people chief ON trainee.supervisor = chief.name
+    WHERE chief.active))"""
+_SUPERVISED_BY = "therapist_id IN (SELECT name FROM people WHERE supervisor = ?)"
+
+
+class Lane(StrEnum):
+    """Recordings take minutes, so transcripts do not wait behind them."""
+
+    TRANSCRIPTS = "transcripts"
+    RECORDINGS = "recordings"
+
+
+class StoredSession(Record):
+    """A row of `sessions`."""
+
+    number: int
+    session_id: str
+    digest: str
+    info: Json[SessionInfo]
+    therapist_id: str | None
+    client_id: str | None
+    held_on: str
+    received_at: float
+    due: Lane | None
+    attempts: int
+    swapped: bool
+    written: bool
+    revision: int
+    status: Status | None
+    """None until the first review."""
+    priority: str
+    reason: str | None
+    alerts: int
+    unassessed: bool
+    model_alerted: bool
+    """Whether the models found an alert, whatever a supervisor made of it."""
+    measures: Json[dict[str, float | None]]
+    alerted_at: float | None
+    escalated_at: float | None
+    acknowledged_at: float | None
+    acknowledged_by: str | None
+    override_tier: Tier | None
+    override_reason: str | None
+    edited_sections: Json[list[Section]]
+    alliance_rating: int | None
+    ratings: Json[dict[str, int]]
+    signed_at: float | None
+    signed_by: str | None
+    released: bool
+
+    @property
+    def is_unanswered(self) -> bool:
+        return self.alerted_at is not None and self.acknowledged_at is None
+
+
+def visible_to(person: Person) -> Condition:
+    """The one rule of access. What a trainee sees of a session also depends on its release."""
+    if person.role is Job.TRAINEE:
+        return "therapist_id = ?", person.name
+    if person.role is not Job.SUPERVISOR:
+        return ("0",)
+    if person.on_duty:
+        return f"({_SUPERVISED_BY} OR escalated_at IS NOT NULL OR {UNSUPERVISED})", person.name
+    return _SUPERVISED_BY, person.name
+
+
+def both(first: Condition, second: Condition) -> Condition:
+    return f"({first[0]}) AND ({second[0]})", *first[1:], *second[1:]
+
+
+def select(
+    store: Store, where: Condition = EVERY, order: str = "held_on, number", limit: int = -1
+) -> list[StoredSession]:
+    query = f"SELECT * FROM sessions WHERE {where[0]} ORDER BY {order} LIMIT {limit}"
+    return [StoredSession(**row) for row in store.run(query, *where[1:])]
+
+
+def get(store: Store, number: int, where: Condition = EVERY) -> StoredSession:
+    if found := select(store, both(("number = ?", number), where)):
+        return found[0]
+    raise NotFoundError("There is no such session among yours. It may have been erased.")
+
+
+def is_current(store: Store, session: StoredSession) -> bool:
+    """Whether nothing has changed or erased the session since it was read."""
+    query = "SELECT revision FROM sessions WHERE number = ?"
+    return store.value(query, session.number) == session.revision
+
+
+def update(store: Store, number: int, **columns: object) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in columns)
+    store.run(f"UPDATE sessions SET {assignments} WHERE number = ?", *columns.values(), number)
+
+
+def read_document(store: Store, number: int, kind: type[DocumentT]) -> DocumentT | None:
+    query = "SELECT zipped_json FROM documents WHERE session = ? AND kind = ?"
+    zipped = store.value(query, number, kind.__name__.lower())
+    return kind.model_validate_json(zlib.decompress(zipped)) if zipped else None
+
+
+def write_document(store: Store, number: int, document: BaseModel) -> None:
+    zipped = zlib.compress(document.model_dump_json().encode(), level=1)
+    kind = type(document).__name__.lower()
+    store.run("REPLACE INTO documents VALUES (?, ?, ?)", number, kind, zipped)

@@ -1,0 +1,93 @@
+"""Reviewing the sessions that wait. A session stays due until its report is saved."""
+
+from filelock import FileLock
+
+from ..review.session import Reviewer
+from ..review.writing import Writer
+from ..schema.errors import WriterError
+from ..schema.report import Report
+from . import sessions
+from .corrections import carry_over, keep_feedback, load_corrections
+from .history import history_of, with_known_experience
+from .originals import StoredSource, load_source
+from .reports import load_report, save_report
+from .sessions import Lane, StoredSession
+from .store import SYSTEM, Store
+
+_MOST_ATTEMPTS = 3
+_GIVEN_UP = "The program stopped each time that it reviewed this session. Add it again to retry."
+_WRITTEN_AT_ONCE = 8
+UNWRITTEN = (
+    "NOT written AND due IS NULL AND signed_at IS NULL AND status != 'failed' "
+    "AND measures ->> 'dcui' IS NOT NULL"
+)
+
+
+def review_next(store: Store, reviewer: Reviewer, lane: Lane) -> int | None:
+    """The number of the session that was reviewed; None if none is waiting."""
+    # The system frees this lock when a process dies, so no claim outlives its worker.
+    with FileLock(store.folder / f"{lane}.lock", mode=0o600):
+        # Today's upload goes ahead of a backlog; within a batch, history comes first.
+        waiting = sessions.select(store, ("due = ?", lane), "received_at DESC, held_on, number", 1)
+        if not waiting:
+            return None
+        session = waiting[0]
+        sessions.update(store, session.number, attempts=session.attempts + 1)
+        source = load_source(store, session)
+        report = _review(store, reviewer, session, source)
+        with store.transaction():
+            if sessions.is_current(store, session):
+                sessions.write_document(store, session.number, source.original)
+                sessions.update(store, session.number, due=None, attempts=0)
+                save_report(store, session.number, report)
+                store.log(SYSTEM, "review", session.number)
+        return session.number
+
+
+def write_next(store: Store, reviewer: Reviewer, writer: Writer) -> int:
+    """Let the language model refine a few reports, the urgent first. Gives how many."""
+    due = sessions.select(store, (UNWRITTEN,), "priority", _WRITTEN_AT_ONCE)
+    unfinished = writer.unfinished
+    drafts = [load_report(store, session) for session in due]
+    copies = (draft.model_copy(deep=True) for draft in drafts)
+    for session, draft, report in zip(due, drafts, writer.refine(copies), strict=True):
+        flags = report.triage.flags
+        carry_over(report, draft, load_corrections(store, session.number))
+        if report.triage.flags != flags:
+            written, report = report, reviewer.rescore(report)
+            report.narrative.writer = written.narrative.writer
+            keep_feedback(report, written, ("strengths", "growth", "alliance", "questions"))
+        keep_feedback(report, draft, session.edited_sections)
+        with store.transaction():
+            if sessions.is_current(store, session):
+                save_report(store, session.number, report)
+                store.log(SYSTEM, "write", session.number)
+    if writer.unfinished > unfinished:
+        raise WriterError("The writer did not finish some reports. Their triage stands.")
+    return len(due)
+
+
+def _review(
+    store: Store, reviewer: Reviewer, session: StoredSession, source: StoredSource
+) -> Report:
+    if session.attempts >= _MOST_ATTEMPTS:
+        source = _disarmed(source, keep_words=session.attempts == _MOST_ATTEMPTS)
+    report = reviewer.review(
+        source,
+        with_known_experience(store, session),
+        history_of(store, session),
+        swap_roles=session.swapped,
+        fault=source.original.fault,
+    )
+    if earlier := sessions.read_document(store, session.number, Report):
+        carry_over(report, earlier, load_corrections(store, session.number))
+        report = reviewer.rescore(report)
+        keep_feedback(report, earlier, session.edited_sections)
+    return report
+
+
+def _disarmed(source: StoredSource, keep_words: bool) -> StoredSource:
+    """A session that kills its worker must fail in plain sight, and not hold up the rest."""
+    update = {"unreadable": _GIVEN_UP} | ({} if keep_words else {"session": None})
+    original = source.original.model_copy(update=update)
+    return StoredSource(source.id, source.path, original=original)
