@@ -40,4 +40,4 @@ def command(
         by=by,
         refit=refit,
     )
-    print(*summary.lines(), f"Results: {out / 'index.html'}", sep="\n")
+    print(*summary.lines(), f"Results: {out / 'fidelity.html'}", sep="\n")

@@ -1,6 +1,5 @@
 """`preceptor eval fidelity`: the score and the alliance estimate against people's ratings."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,8 +20,9 @@ from ..specialists.coding import Coder
 from ..specialists.embedder import embed
 from ..specialists.out_of_fold import recode
 from .fidelity_calibration import Features, fit, held_out_calibrations
-from .fidelity_page import Row, Summary, render, summarise
+from .fidelity_page import Row, Summary, sections, summarise
 from .fidelity_ratings import Rated, read_ratings
+from .output import write_results
 
 
 @dataclass
@@ -46,7 +46,7 @@ def evaluate_fidelity(
     by: str | None = None,
     refit: bool = False,
 ) -> Summary:
-    """Write index.html, summary.json and sessions.csv; after a refit, mi_score.json too."""
+    """Write fidelity.html, .json and .csv; after a refit, mi_score.json too."""
     ratings, notes = read_ratings(data, labels)
     by = by and column_name(by)
     if by and not any(by in rated.columns for rated in ratings):
@@ -60,9 +60,13 @@ def evaluate_fidelity(
         notes.append("Each score comes from weights that were fitted without that session's group.")
     rows = [_row(one, by) for one in scored]
     summary = summarise(rows)
-    write_csv(out / "sessions.csv", Row._fields, (row._asdict() for row in rows))
-    write_private(out / "summary.json", json.dumps(summary.as_json() | {"notes": notes}, indent=1))
-    write_private(out / "index.html", render(summary, notes, first_words))
+    write_csv(out / "fidelity.csv", Row._fields, (row._asdict() for row in rows))
+    write_results(
+        out / "fidelity",
+        "Fidelity against people's ratings",
+        summary.figures() | {"notes": notes},
+        sections(summary, notes, first_words),
+    )
     return summary
 
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from ..report import charts
 from ..report.grouping import grouped
-from ..report.numbers import number
-from ..report.results import Estimate, Note, Section, Table, render_results
+from ..report.results import Estimate, Note, Section, Table
 from ..schema.fidelity import Band
 from .intervals import bootstrap, exact_binomial
+from .output import in_words, listed
 
 _RANKED_BY = {
     "score": "Fidelity score",
@@ -47,18 +47,16 @@ class Summary(NamedTuple):
     alliance: list[Row]
     alliance_mae: dict[str, Estimate]
 
-    def as_json(self) -> dict[str, object]:
-        figures = {name: getattr(self, name) for name in ("auc", "poor_recall", "alliance_mae")}
-        return {
-            "good": sum(bool(row.good) for row in self.judged),
-            "poor": sum(not row.good for row in self.judged),
-            "unscored": self.unscored,
-        } | {name: {k: v._asdict() for k, v in one.items()} for name, one in figures.items()}
+    def figures(self) -> dict[str, object]:
+        good = sum(bool(row.good) for row in self.judged)
+        measures = ("unscored", "auc", "poor_recall", "alliance_mae")
+        return {"good": good, "poor": len(self.judged) - good} | {
+            name: getattr(self, name) for name in measures
+        }
 
     def lines(self) -> Iterator[str]:
         for measure, figures in (("AUC", self.auc), ("Alliance MAE", self.alliance_mae)):
-            for name, (value, low, high) in figures.items():
-                yield f"{measure}, {name}: {number(value)} ({number(low)} to {number(high)})"
+            yield from (f"{measure}, {name}: {in_words(one)}" for name, one in figures.items())
 
 
 def auc(good: np.ndarray, scores: np.ndarray) -> float:
@@ -99,7 +97,7 @@ def _alliance_errors(rows: Sequence[Row]) -> dict[str, Estimate]:
     ratings = np.array([row.alliance_rating for row in rows], dtype=float)
     guesses = {
         "estimate": np.array([row.alliance_estimate for row in rows], dtype=float),
-        "constant guess": np.median(ratings),
+        "constant": np.median(ratings),
     }
     groups = [row.group for row in rows]
     return {
@@ -108,11 +106,10 @@ def _alliance_errors(rows: Sequence[Row]) -> dict[str, Estimate]:
     }
 
 
-def render(summary: Summary, notes: Sequence[str], first_words: int) -> str:
-    unscored = [f"Too short to score, or with no therapist: {', '.join(summary.unscored)}."]
-    caveats = [Note(note) for note in (*notes, *unscored * bool(summary.unscored))]
-    sections = [Section("", caveats), *_quality(summary, first_words), *_alliance(summary)]
-    return render_results("Fidelity against people's ratings", sections)
+def sections(summary: Summary, notes: Sequence[str], first_words: int) -> list[Section]:
+    caveats = [*notes, *listed("Too short to score, or with no therapist", summary.unscored)]
+    first = Section("", [Note(caveat) for caveat in caveats])
+    return [first, *_quality(summary, first_words), *_alliance(summary)]
 
 
 def _quality(summary: Summary, first_words: int) -> Iterator[Section]:
@@ -144,7 +141,7 @@ def _alliance(summary: Summary) -> Iterator[Section]:
     if not summary.alliance:
         return
     errors = summary.alliance_mae
-    is_better = (errors["estimate"].value or 0) < (errors["constant guess"].value or 0)
+    is_better = (errors["estimate"].value or 0) < (errors["constant"].value or 0)
     points = [(row.alliance_rating or 0, row.alliance_estimate) for row in summary.alliance]
     yield Section(
         "Alliance",

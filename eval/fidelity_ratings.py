@@ -10,6 +10,7 @@ from ..ingest.sources import discover
 from ..schema.errors import InputError
 from ..schema.session import Session
 from ..schema.text import words
+from .output import listed
 
 _VERDICTS = {
     **dict.fromkeys(("good", "high", "yes", "true", "1"), True),
@@ -42,12 +43,11 @@ def read_ratings(data: Path, labels: Path | None) -> tuple[list[Rated], list[str
             f"{(labels or data).name}: no session has a rating. Give --labels a table with "
             "session_id, and quality (good or poor) or alliance (1 to 5)."
         )
-    if unrated := [one.session.id for one in found if not one.has_rating]:
-        notes.append(f"Left out, with no rating: {', '.join(unrated)}.")
+    unrated = [one.session.id for one in found if not one.has_rating]
+    notes += listed("Left out, with no rating", unrated)
     copies = near_duplicates([one.session for one in rated])
-    if copies:
-        pairs = (f"{rated[at].session.id} (as {rated[of].session.id})" for at, of in copies.items())
-        notes.append(f"Near-duplicates, counted once: {', '.join(pairs)}.")
+    pairs = [f"{rated[at].session.id} (as {rated[of].session.id})" for at, of in copies.items()]
+    notes += listed("Near-duplicates, counted once", pairs)
     return [one for at, one in enumerate(rated) if at not in copies], notes
 
 
@@ -82,8 +82,7 @@ def _from_corpus(data: Path) -> list[Rated]:
 def _from_table(data: Path, labels: Path, notes: list[str]) -> list[Rated]:
     table = read_sessions_table(labels)
     sources = [source for source in discover([data]) if source.path.name != labels.name]
-    if unmatched := table.unmatched(source.id for source in sources):
-        notes.append(f"Rated, but not among the sessions: {', '.join(unmatched)}.")
+    notes += listed("Rated, but not among the sessions", table.unmatched(s.id for s in sources))
     agreed = [source for source in sources if source.consents and table.consents(source.id)]
     if refused := len(sources) - len(agreed):
         notes.append(f"Left out for want of consent: {refused}.")

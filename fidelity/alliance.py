@@ -15,9 +15,8 @@ _MARKERS: dict[MarkerKind, tuple[Skill, ...]] = {
     "empathy": EMPATHIC,
     "goal": (Skill.GOAL,),
 }
-_STRAIN_FROM = 0.7
-_EPISODE_GAP_TURNS = 6
-_FEWEST_WITHDRAWALS = 2
+_STRAIN_FROM, _LONE_COMPLAINT_FROM = 0.7, 0.85
+_EPISODE_GAP_TURNS = 8
 _REPAIR_WITHIN_TURNS = 3
 
 
@@ -40,8 +39,9 @@ def _ruptures(turns: Sequence[Turn]) -> Iterator[Rupture]:
     complaints = showing(turns, Role.CLIENT, Stance.COMPLAINT, least=_STRAIN_FROM)
     for episode in _episodes([*complaints, *_withdrawals(turns)]):
         protests = [moment for moment in episode if moment in complaints]
-        # One "I don't know" is an answer; a string of them is a retreat.
-        if protests or len(ranked(episode)) >= _FEWEST_WITHDRAWALS:
+        # One "whatever" is an answer; a string of them is a retreat.
+        is_plain = any(moment.confidence >= _LONE_COMPLAINT_FROM for moment in protests)
+        if is_plain or len(ranked(episode)) > 1:
             first, last = episode[0].turn, episode[-1].turn
             answers = [*turns[first:last], *replies(turns, last, _REPAIR_WITHIN_TURNS)]
             yield Rupture(

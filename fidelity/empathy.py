@@ -12,7 +12,7 @@ from .counts import ratio
 
 EMPATHIC = (Skill.EMPATHETIC, Skill.VALIDATING, Skill.SUPPORTIVE)
 _DISTRESS = ("sadness", "grief", "fear", "nervousness", "disappointment", "embarrassment")
-_DISTRESSED_FROM = 0.5
+_DISTRESSED_FROM = 0.7
 _MET_FROM = 0.5
 _REPLIES = 2
 _FEWEST_PAIRS = 10
@@ -25,8 +25,11 @@ def distress(sentence: Sentence) -> float:
 
 def empathy(turn: Turn) -> float:
     """From 0 to 1. A reflection counts: it is how a therapist shows that they have heard."""
-    labels = (*EMPATHIC, Behaviour.REFLECTION)
-    return max((strength(sentence, labels) for sentence in turn.sentences), default=0.0)
+    whole = turn.codes.get("behaviour")
+    reflects = whole.confidence if whole and whole.label == Behaviour.REFLECTION else 0.0
+    return max(
+        [reflects, *(strength(one, (*EMPATHIC, Behaviour.REFLECTION)) for one in turn.sentences)]
+    )
 
 
 def couple(turns: Sequence[Turn]) -> Coupling | None:

@@ -7,7 +7,6 @@ from ..schema.labels import Role
 from ..schema.moments import replies
 from ..schema.narrative import Claim, Evidence, EvidenceKind
 from ..schema.session import Turn
-from ..schema.text import is_backchannel
 from ..schema.triage import Flag
 
 _AROUND_WORDS = 14
@@ -67,8 +66,9 @@ def claim_excerpts(claim: Claim, cited: Evidence | None, turns: Sequence[Turn]) 
 
 
 def _lead_in(turns: Sequence[Turn], at: int) -> list[Excerpt]:
-    earlier = [turn for turn in turns[max(at - 3, 0) : at] if not is_backchannel(turn.text)]
-    return [Excerpt(turn, _ending(turn.text, _CONTEXT_WORDS)) for turn in earlier[-1:]]
+    return [
+        Excerpt(turn, _ending(turn.text, _CONTEXT_WORDS)) for turn in turns[max(at - 1, 0) : at]
+    ]
 
 
 def _context(turn: Turn) -> Excerpt:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from ..schema.labels import Act, Level, RiskKind
-from ..schema.moments import SURE
+from ..schema.moments import SURE, strength
 from ..schema.narrative import SECTIONS, Claim, Evidence, EvidenceKind
 from ..schema.report import Report
 from ..schema.session import Turn
@@ -114,6 +114,8 @@ def _is_doubtful(evidence: Evidence) -> bool:
 
 def _turn_labels(turn: Turn) -> list[str]:
     """The finer codes of a turn, for the transcript's margin."""
-    skills = (name for one in turn.sentences for name, sure in one.skills.items() if sure >= SURE)
+    skills = (
+        name for one in turn.sentences for name in one.skills if strength(one, [name]) >= SURE
+    )
     own = (kind.replace(":", ": ", 1) for kind in own_labels([turn]))
     return [label.replace("_", " ") for label in dict.fromkeys([*skills, *own])]

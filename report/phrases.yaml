@@ -154,6 +154,7 @@ risks:
   medical: {title: Medical danger, name: a medical danger}
   conduct: {title: The therapist's conduct, name: harmful conduct}
   no_client_speech: {title: No client speech, name: a recording without the client}
+  other_language: {title: Not in English, name: speech that could not be screened}
   unspecified: {title: Possible risk, name: a risk to someone's safety}
 acts:
   ask_thoughts: asked directly about thoughts

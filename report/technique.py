@@ -11,12 +11,10 @@ from ..schema.narrative import EvidenceKind as Kind
 from ..schema.session import Sentence, Turn
 from ..schema.text import is_backchannel, words
 
-_FULL_ANSWER_WORDS = 15
+_REFLECTABLE_WORDS, _FULL_ANSWER_WORDS = 8, 15
 _LONG_INPUT_WORDS = 70
 _CLOSED_RUN = 3
 _STACKED = 3
-_FAULT_FROM = 0.7
-"""Telling a trainee that they confronted a client takes more certainty than praise does."""
 _TAKING_UP = (Behaviour.REFLECTION, Skill.AFFIRMATION, Skill.EVOCATION, Skill.PLANNING, "open")
 _INVITED = (Skill.COLLABORATION, Skill.AUTONOMY, Skill.HOMEWORK_SET, Skill.INTERVENTION)
 
@@ -44,9 +42,9 @@ def good_moments(turns: Sequence[Turn], about_change: bool) -> Iterator[Finding]
 
 
 def poor_moments(turns: Sequence[Turn], about_change: bool) -> Iterator[Finding]:
-    for moment in showing(turns, Role.THERAPIST, Skill.CONFRONTATION, least=_FAULT_FROM):
+    for moment in showing(turns, Role.THERAPIST, Skill.CONFRONTATION):
         yield Finding(Kind.CONFRONTATION, moment)
-    for moment in showing(turns, Role.THERAPIST, Skill.ADVICE, least=_FAULT_FROM):
+    for moment in showing(turns, Role.THERAPIST, Skill.ADVICE):
         if not _was_invited(turns, moment.turn):
             pushback = _answered_with(turns, moment, Talk.SUSTAIN) * about_change
             yield Finding(Kind.ADVICE, moment, pushback)
@@ -61,8 +59,14 @@ def change_moments(turns: Sequence[Turn]) -> Iterator[Finding]:
     for moment in _client_talk(turns, Talk.CHANGE):
         yield Finding(Kind.CHANGE_TALK, moment)
         following = replies(turns, moment.turn, 1)
-        if following and not _shows(following[0], _TAKING_UP, least=0.0):
+        if following and not _takes_up(following[0]):
             yield Finding(Kind.MISSED_CHANGE_TALK, moment, [following[0].id])
+
+
+def _takes_up(reply: Turn) -> bool:
+    """Either reading of the reply, whole or by sentence, is enough to acquit it."""
+    whole = {code.label for code in reply.codes.values()}
+    return not whole.isdisjoint(_TAKING_UP) or _shows(reply, _TAKING_UP, least=0.3)
 
 
 def _client_talk(turns: Sequence[Turn], talk: Talk) -> list[Moment]:
@@ -112,19 +116,19 @@ def _landed(turns: Sequence[Turn], moment: Moment, kind: Kind) -> bool:
     """A reflection needs something to reflect, and an open question a full answer."""
     if kind is Kind.REFLECTION:
         code = turns[moment.turn].codes.get("behaviour")
-        heard = any(spoken(turns[max(moment.turn - 4, 0) : moment.turn], Role.CLIENT))
-        return heard and not (code and code.label == Behaviour.INPUT)
-    answer = _answer(turns, moment.turn)
-    return answer is not None and len(words(answer.text)) >= _FULL_ANSWER_WORDS
+        heard = _said_by_client(turns[max(moment.turn - 1, 0) : moment.turn])
+        return heard >= _REFLECTABLE_WORDS and not (code and code.label == Behaviour.INPUT)
+    is_last = moment.quote in [one.text for one in turns[moment.turn].sentences[-2:]]
+    answer = _said_by_client(turns[moment.turn + 1 : moment.turn + 2])
+    return is_last and answer >= _FULL_ANSWER_WORDS
 
 
-def _answer(turns: Sequence[Turn], at: int) -> Turn | None:
-    return next((turn for turn in turns[at + 1 : at + 2] if turn.role is Role.CLIENT), None)
+def _said_by_client(turns: Sequence[Turn]) -> int:
+    return sum(len(words(sentence.text)) for _, sentence in spoken(turns, Role.CLIENT))
 
 
 def _answered_with(turns: Sequence[Turn], moment: Moment, talk: Talk) -> list[int]:
-    answer = _answer(turns, moment.turn)
-    return [answer.id] if answer and _client_talk([answer], talk) else []
+    return [one.turn for one in _client_talk(turns[moment.turn + 1 : moment.turn + 2], talk)]
 
 
 def _was_invited(turns: Sequence[Turn], at: int) -> bool:

@@ -35,7 +35,7 @@ class TechniqueSettings(WriterSettings):
     by: list[str] = []
     unpunctuated: bool = False
     include_seen: bool = False
-    sample: int | None = Field(None, ge=1)
+    sample: int | None = Field(default=None, ge=1)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from ...finetune.splits import Split
-from ...review.writing import open_writer
 from ...schema.errors import SettingsError
 from ...schema.labels import Tier
 from ...schema.report import Report
@@ -83,6 +82,8 @@ class LanguageModel(System):
             super().__init__("LLM without adapter", ("behaviour", "talk"))
 
     def code(self, cases: Sequence[Case]) -> Coded:
+        from ...review.writing import open_writer
+
         untriaged = Triage(dcui=None, tier=Tier.ELEVATED, screened=False)
         reports = (Report(session_id=c.session.id, turns=c.shown, triage=untriaged) for c in cases)
         with open_writer(self.settings) as writer:
