@@ -25,7 +25,7 @@ _DROPOUT_S = 0.25
 
 @contextmanager
 def open_media(file: File) -> Iterator["InputContainer"]:
-    av = require("av", "audio")
+    av = require("av", "media")
     try:
         with (
             file.open("rb") as stream,
@@ -45,7 +45,7 @@ def read_audio(file: File) -> Waveform:
     with open_media(file) as container:
         if not container.streams.audio:
             raise InputError(f"{file.name}: it has no sound. Put its transcript beside it.")
-        resampler = require("av", "audio").AudioResampler("s16", "mono", RATE)
+        resampler = require("av", "media").AudioResampler("s16", "mono", RATE)
         samples = bytearray()
         zero_s, heard_s = (container.start_time or 0) / _MICROSECONDS, 0.0
         for frame in container.decode(audio=0):

@@ -23,7 +23,7 @@ _COLUMNS = (*ACTION_UNITS, "facerectx", "gaze_yaw", "gaze_pitch")
 def has_picture(file: File) -> bool:
     """An album's cover does not count."""
     with open_media(file) as container:
-        still = require("av", "audio").stream.Disposition.attached_pic
+        still = require("av", "media").stream.Disposition.attached_pic
         return any(not stream.disposition & still for stream in container.streams.video)
 
 
@@ -70,7 +70,7 @@ def pictures(file: File) -> Iterator[tuple[float, NDArray[np.uint8]]]:
 
 @cache
 def load_detector() -> Any:
-    feat = require("feat", "media")
+    feat = require("feat", "face")
     try:
         return feat.Detectorv1(identity_model=None, emotion_model=None, device="auto")
     except OSError:

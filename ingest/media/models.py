@@ -44,7 +44,7 @@ def segmenter() -> "InferenceSession":
 
 @cache
 def whisper(name: str) -> "WhisperModel":
-    model = require("faster_whisper", "audio").WhisperModel
+    model = require("faster_whisper", "media").WhisperModel
     folder = Path(name) if Path(name, "model.bin").is_file() else _converted(name)
     return model(str(folder), device="cpu", compute_type="int8", cpu_threads=_threads())
 

@@ -40,7 +40,7 @@ class Recogniser:
 
     def __init__(self, language: str | None = None) -> None:
         self.language = language
-        self._pipeline = require("faster_whisper", "audio").BatchedInferencePipeline
+        self._pipeline = require("faster_whisper", "media").BatchedInferencePipeline
 
     def words(self, waveform: Waveform, speech: Mask, *, retry: bool = False) -> list[Word]:
         """`retry` is for speech that gave no words before: a slower search, and no guesses."""

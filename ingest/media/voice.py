@@ -16,7 +16,7 @@ _CHUNK_S, _MARGIN_S = 60, 1
 
 def measure_voice(file: File) -> dict[str, Floats]:
     """eGeMAPS frames under `time`, `SEMITONES` and `LOUDNESS`; NaN where two speak at once."""
-    opensmile = require("opensmile", "audio")
+    opensmile = require("opensmile", "media")
     smile = opensmile.Smile(
         opensmile.FeatureSet.eGeMAPSv02, opensmile.FeatureLevel.LowLevelDescriptors
     )
