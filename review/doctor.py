@@ -8,6 +8,7 @@ from packaging.requirements import Requirement
 
 from ..schema.adapter import SMALL_MODEL
 from ..schema.errors import PreceptorError
+from ..schema.hub import is_cached
 from ..schema.session import Turn
 from ..schema.settings import DEFAULT_MODEL
 from ..specialists.model import Specialist, bundled
@@ -39,7 +40,7 @@ def checks() -> Iterator[Check]:
         fix = f"needs {', '.join(missing)}: pip install '.[{extra}]'"
         yield Check(f"Extra: {extra}", not missing, f"{use} {fix if missing else 'will run'}")
     for name, model in _models().items():
-        cached = _is_cached(model)
+        cached = is_cached(model)
         state = (
             "is in the cache" if cached else f"downloads on first use, or with --download {name}"
         )
@@ -99,10 +100,3 @@ def _missing(extra: str) -> list[str]:
             except PackageNotFoundError:
                 missing.append(needed.name)
     return missing
-
-
-def _is_cached(model: str) -> bool:
-    from huggingface_hub import try_to_load_from_cache
-
-    weights = ("model.safetensors", "model.safetensors.index.json")
-    return any(isinstance(try_to_load_from_cache(model, name), str) for name in weights)
