@@ -1,8 +1,8 @@
 """A session in about 700 tokens: its weightiest evidence, with the words behind each piece.
 
 Tier: routine. Fidelity to mi: close.
-E3 reflection #8: You're torn about it.
-E9 advice #14: You need to stop. {after: I only drink at weekends.}
+reflection E3 #8: You're torn about it.
+advice E9 #14: You need to stop. {after: I only drink at weekends.}
 """
 
 from collections import Counter
@@ -74,9 +74,9 @@ def _heading(report: Report) -> str:
 
 
 def _label(item: Evidence) -> str:
-    """The kind is part of a citation, so a small model need not look up what it has just cited."""
+    """The kind leads, so a small model chooses by meaning and the grammar supplies the number."""
     kind = _excerpt(item.kind.replace("_", " "), 6).replace('"', "").replace("\\", "")
-    return f"{item.id} {kind}" + (f" #{item.turns[0]}" if item.turns else "")
+    return f"{kind} {item.id}"
 
 
 def _words(item: Evidence, report: Report) -> str:
@@ -84,7 +84,7 @@ def _words(item: Evidence, report: Report) -> str:
     if not item.turns:
         return detail
     quote = _excerpt(item.quote or report.turns[item.turns[0]].text, _QUOTE_WORDS)
-    return f"{detail}: {quote}{_neighbour(item, report)}"
+    return f" #{item.turns[0]}{detail}: {quote}{_neighbour(item, report)}"
 
 
 def _neighbour(item: Evidence, report: Report) -> str:

@@ -147,7 +147,7 @@ def test_the_schema_admits_only_evidence_that_supports_the_section():
     shown = digest(report_of(turns_of("a", "b", "c"), ("reflection", [0]), ("advice", [2])))
     sections = report_task.answer_schema(shown)["properties"]
     assert list(sections) == ["summary", "strengths", "growth", "questions"]
-    assert sections["strengths"]["items"]["properties"]["on"]["enum"] == ["E1 reflection #0"]
+    assert sections["strengths"]["items"]["properties"]["on"]["enum"] == ["reflection E1"]
 
 
 def test_a_lesson_shows_what_it_cites_fits_the_schema_and_parses_back():

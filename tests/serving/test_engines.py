@@ -19,7 +19,7 @@ from preceptor.serving.engines import open_engine
 
 SCHEMA = {
     "type": "object",
-    "properties": {"on": {"enum": ["E1 advice #0"]}, "text": {"type": "string", "maxLength": 20}},
+    "properties": {"on": {"enum": ["advice E1"]}, "text": {"type": "string", "maxLength": 20}},
     "required": ["on", "text"],
     "additionalProperties": False,
 }
