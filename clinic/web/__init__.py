@@ -1,0 +1,1 @@
+"""The workspace in the browser: server-rendered pages, with no script."""
