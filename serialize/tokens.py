@@ -5,6 +5,7 @@ import unicodedata
 from typing import Any
 
 from ..schema.errors import WriterError
+from ..schema.hub import is_cached
 
 # Chat templates build their control tokens from brackets and bars; we build markers and cues.
 _RESERVED = str.maketrans("<>[]{}|^~", "‹›()()/  ")
@@ -46,7 +47,8 @@ class PromptTokenizer:
         from transformers import AutoTokenizer
 
         # With vLLM installed, some of Mistral's models would get another kind of tokenizer.
-        return cls(AutoTokenizer.from_pretrained(model, mistral_format=False))
+        options = {"mistral_format": False, "local_files_only": is_cached(model)}
+        return cls(AutoTokenizer.from_pretrained(model, **options))
 
     def encode(self, text: str) -> list[int]:
         """The tokens of `text` as it would stand in the middle of a prompt."""

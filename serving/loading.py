@@ -37,7 +37,7 @@ def wants_nf4(choice: ModelChoice) -> bool:
     import torch
     from transformers import AutoConfig
 
-    if getattr(AutoConfig.from_pretrained(choice.base), "quantization_config", None):
+    if getattr(AutoConfig.from_pretrained(choice.weights), "quantization_config", None):
         return False
     if choice.adapter:
         return choice.adapter.card.four_bit

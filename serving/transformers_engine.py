@@ -23,7 +23,7 @@ class TransformersEngine(Engine):
     def __init__(self, choice: ModelChoice) -> None:
         super().__init__(choice)
         disable_progress_bar()
-        self._tokenizer: Any = AutoTokenizer.from_pretrained(choice.base, mistral_format=False)
+        self._tokenizer: Any = AutoTokenizer.from_pretrained(choice.weights, mistral_format=False)
         self._model = _load(choice)
         vocabulary = xgrammar.TokenizerInfo.from_huggingface(
             self._tokenizer,
@@ -120,7 +120,7 @@ def _load(choice: ModelChoice) -> Any:
     gpu = gpu_dtype()
     dtype = getattr(torch, gpu or "float32")
     model: Any = AutoModelForCausalLM.from_pretrained(
-        choice.base,
+        choice.weights,
         dtype=dtype,
         device_map="cuda" if gpu else "cpu",
         **({"quantization_config": nf4(dtype)} if wants_nf4(choice) else {}),

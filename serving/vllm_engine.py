@@ -25,7 +25,7 @@ class VllmEngine(Engine):
         os.environ.setdefault("VLLM_ENABLE_V1_MULTIPROCESSING", "0")
         self._vllm = require("vllm", "vllm")
         arguments = engine_arguments(choice) | overrides
-        self._engine = self._vllm.LLM(choice.base, **arguments).llm_engine
+        self._engine = self._vllm.LLM(choice.weights, **arguments).llm_engine
         self._lora = None
         if adapter := choice.adapter:
             lora_request = require("vllm.lora.request", "vllm").LoRARequest

@@ -31,7 +31,7 @@ def engine_arguments(choice: ModelChoice) -> dict[str, Any]:
 
     dtype, nf4 = gpu_dtype(), wants_nf4(choice)
     window = choice.adapter.card.window_tokens if choice.adapter else 0
-    positions = AutoConfig.from_pretrained(choice.base).max_position_embeddings
+    positions = AutoConfig.from_pretrained(choice.weights).max_position_embeddings
     arguments: dict[str, Any] = {
         "dtype": dtype or ("bfloat16" if nf4 else "float32"),
         "max_model_len": min(max(MAX_MODEL_TOKENS, window + 2), positions),
@@ -73,12 +73,15 @@ def server_command(choice: ModelChoice, host: str, port: int, extra: list[str]) 
         arguments = engine_arguments(choice) | {
             "host": host,
             "port": port,
+            "served_model_name": choice.base,
+            "enable_prompt_tokens_details": True,
             "enable_scale_out": True,
         }
     if adapter := choice.adapter:
         arguments["lora_modules"] = {"name": adapter.name, "path": str(adapter.folder)}
     flags = [word for name, value in arguments.items() for word in _flag(name, value)]
-    return [sys.executable, "-m", "vllm.entrypoints.cli.main", "serve", choice.base, *flags, *extra]
+    vllm = [sys.executable, "-m", "vllm.entrypoints.cli.main"]
+    return [*vllm, "serve", choice.weights, *flags, *extra]
 
 
 def _flag(name: str, value: object) -> list[str]:

@@ -13,8 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 import pytest
 
-from preceptor.schema.adapter import SMALL_MODEL, AdapterCard
-from preceptor.schema.prompts import PROMPT_VERSION
+from preceptor.schema.adapter import SMALL_MODEL
 from preceptor.schema.session import Turn
 from preceptor.schema.settings import WriterSettings
 from preceptor.serialize.code_task import CodeTask
@@ -38,38 +37,6 @@ def tokenizer():
 def window(tokenizer):
     turns = [Turn(id=n, speaker=role, role=role, text=text) for n, (role, text) in enumerate(LINES)]
     return CodeTask(tokenizer).windows(turns)[0]
-
-
-@pytest.fixture(scope="session")
-def tiny_adapter(tmp_path_factory, tokenizer):
-    import torch
-    from peft import LoraConfig, get_peft_model
-    from transformers import MistralConfig, MistralForCausalLM
-
-    base, adapter = tmp_path_factory.mktemp("base"), tmp_path_factory.mktemp("adapter")
-    torch.manual_seed(0)
-    config = MistralConfig(
-        vocab_size=len(tokenizer.tokenizer),
-        hidden_size=64,
-        intermediate_size=64,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        num_key_value_heads=1,
-        head_dim=64,
-        sliding_window=None,
-        initializer_range=0.1,
-        eos_token_id=tokenizer.stop_id,
-    )
-    model = MistralForCausalLM(config)
-    model.save_pretrained(base)
-    tokenizer.tokenizer.save_pretrained(base)
-    lora = LoraConfig(r=4, target_modules=["q_proj", "down_proj"], init_lora_weights=False)
-    get_peft_model(model, lora).save_pretrained(adapter)
-    tasks = ["code", "report"]
-    AdapterCard(
-        base_model=str(base), prompt_version=PROMPT_VERSION, tasks=tasks, four_bit=False
-    ).save(adapter)
-    return adapter
 
 
 @pytest.fixture(scope="session")
