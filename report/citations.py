@@ -166,19 +166,19 @@ def alerts_cited(narrative: Narrative, report: Report) -> int:
     return len(cited & alert_ids(report))
 
 
-def with_risk_from(composed: Narrative, written: Narrative, report: Report) -> Narrative:
+def completed(written: Narrative, composed: Narrative, report: Report) -> Narrative:
     """No list of phrases catches every way to soften an alert, so code has the first word.
 
     The composed account of risk always leads. Beside an alert the summary is the composed one
-    too, and so is any growth point about a disclosure that was passed over.
+    too, and so is any growth point about a disclosure that was passed over. So is a section
+    with no claim left, which would otherwise read as if there were nothing to say.
     """
+    sections = {name: getattr(written, name) or getattr(composed, name) for name in SECTIONS}
     alerts = alert_ids(report)
-    passed_over = [claim for claim in composed.growth if alerts.intersection(claim.evidence)]
-    others = [claim for claim in written.growth if not alerts.intersection(claim.evidence)]
-    return written.model_copy(
-        update={
-            "summary": composed.summary if report.triage.alerts else written.summary,
-            "growth": passed_over + others if passed_over else written.growth,
-            "risk": composed.risk + written.risk,
-        }
-    )
+    if passed_over := [claim for claim in composed.growth if alerts.intersection(claim.evidence)]:
+        others = [claim for claim in sections["growth"] if alerts.isdisjoint(claim.evidence)]
+        sections["growth"] = passed_over + others
+    if report.triage.alerts:
+        sections["summary"] = composed.summary
+    sections["risk"] = composed.risk + [one for one in written.risk if one not in composed.risk]
+    return written.model_copy(update=sections)

@@ -121,7 +121,7 @@ class Writer:
             written, cause = self._read(answer.result(), shown, report)
             dropped = written.dropped_claims
             if citations.claims_of(written):
-                return citations.with_risk_from(compose(report), written, report)
+                return citations.completed(written, compose(report), report)
         return _fall_back(report, f"The model was asked twice, and {cause}.", dropped)
 
     def _read(self, answer: Completion, shown: Digest, report: Report) -> tuple[Narrative, str]:

@@ -111,8 +111,14 @@ def test_beside_an_alert_code_has_the_first_word():
     ours = claim("E2", "A disclosure has not been assessed.")
     composed = Narrative(summary=[ours], growth=[ours, claim("E6")], risk=[ours])
     written = Narrative(summary=[claim("E1")], growth=[claim("E3"), claim("E2")])
-    shown = citations.with_risk_from(composed, written, REPORT)
+    shown = citations.completed(written, composed, REPORT)
     assert (shown.summary, shown.risk, shown.growth) == ([ours], [ours], [ours, claim("E3")])
+
+
+def test_a_section_with_no_claim_left_is_the_composed_one():
+    composed = Narrative(strengths=[claim("E1")], growth=[claim("E6")])
+    shown = citations.completed(Narrative(growth=[claim("E3")]), composed, REPORT)
+    assert (shown.strengths, shown.growth) == ([claim("E1")], [claim("E3")])
 
 
 @given(st.text(), st.lists(st.integers(-2, 12)), st.lists(st.sampled_from([*EVIDENCE, "E0"])))
