@@ -7,12 +7,13 @@ import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 
 from ..eval.intervals import rows_by_group
+from ..ingest.sessions_table import loose_id
 from ..ingest.tables import parse_number
-from .corpus import Corpus, Studied, named
+from .corpus import Corpus, Studied, named, squeezed
 
 # Beside a session_id column, each of these names the person.
 _CLIENT_COLUMNS = ("client_id", "participant_id", "participant", "subject_id", "subject")
-_ORDER_COLUMNS = ("session_number", "session_no", "visit", "week")
+_ORDER_COLUMNS = ("session_number", "session_no", "session", "visit", "week")
 
 
 def group_sessions(corpus: Corpus, column: str | None = None) -> np.ndarray:
@@ -71,6 +72,5 @@ def _joined(*keys: Sequence[str | None]) -> np.ndarray:
         first: dict[str, int] = {}
         for row, value in enumerate(key):
             if value:  # C7 is c7, and a spreadsheet turns 007 into 7
-                plain = "".join(value.casefold().split()).lstrip("0")
-                together.merge(first.setdefault(plain, row), row)
+                together.merge(first.setdefault(loose_id(squeezed(value)), row), row)
     return np.unique([together[row] for row in rows], return_inverse=True)[1]

@@ -34,6 +34,8 @@ class Studied:
     face_scale: FaceScale | None
     coupling: Coupling | None
     screened: bool
+    coders: frozenset[tuple[str, str]]
+    """The name and digest of each specialist, but for the risk screen, which gives no feature."""
 
     @classmethod
     def of(cls, report: Report) -> "Studied":
@@ -49,11 +51,15 @@ class Studied:
             face_scale=report.face_scale,
             coupling=coupling and coupling.model_copy(update={"missed": []}),
             screened=report.triage.screened,
+            coders=frozenset(
+                one for one in report.provenance.specialists.items() if one[0] != "risk"
+            ),
         )
 
 
 @dataclass
 class Corpus:
+    table_file: Path | None = None
     listed: SessionsTable | None = None
     sessions: list[Studied] = field(default_factory=list)
     left_out: dict[str, list[str]] = field(default_factory=dict)
@@ -80,9 +86,19 @@ class Corpus:
 
     def column(self, typed: str) -> str:
         """The column that a user means: the table's, or one that the reports were given."""
-        known = {name for one in self.sessions for name in _details(one)}
-        if column_name(typed) in known:
-            return column_name(typed)
+        name, headings = column_name(typed), self.listed.table.headings if self.listed else {}
+        # "PHQ (pre)" and "PHQ (post)" have the same plain name, so the heading decides.
+        alike = {c: heading for c, heading in headings.items() if column_name(heading) == name}
+        exact = [c for c, heading in alike.items() if squeezed(heading) == squeezed(typed)]
+        if len(found := exact or list(alike)) > 1:
+            raise InputError(
+                f"'{typed}' could be any of the columns {', '.join(alike.values())}. "
+                "Give its whole heading, and a different heading to each."
+            )
+        if found:
+            return found[0]
+        if any(name in _details(one) for one in self.sessions):
+            return name
         if self.listed:
             return self.listed.table.column(typed)
         raise InputError(f"The reports know nothing of '{typed}'. Give a table with --sessions.")
@@ -107,7 +123,7 @@ class Corpus:
 
 def read_corpus(folder: Path, table: Path | None = None) -> Corpus:
     """The sessions that have consent and a client who spoke. Reports are read one at a time."""
-    corpus = Corpus(read_sessions_table(table) if table else None)
+    corpus = Corpus(table, read_sessions_table(table) if table else None)
     ids = [found for path in report_paths(folder) if (found := _add_report(corpus, path))]
     if corpus.listed:
         times = Counter(ids)
@@ -124,6 +140,12 @@ def read_corpus(folder: Path, table: Path | None = None) -> Corpus:
             f"{folder}: another emotion model coded {named(others)} than {corpus.sessions[0].id}. "
             "Review all the sessions with the same --specialist."
         )
+    (usual, _), *_ = Counter(one.coders for one in corpus.sessions).most_common()
+    if others := [one.id for one in corpus.sessions if one.coders != usual]:
+        corpus.notices.append(
+            f"Coded by other specialists than the rest, which can pass for an effect: "
+            f"{named(others)}. Review them all alike."
+        )
     if unscreened := [one.id for one in corpus.sessions if not one.screened]:
         corpus.notices.append(f"Not screened for risk: {named(unscreened)}.")
     return corpus
@@ -132,6 +154,10 @@ def read_corpus(folder: Path, table: Path | None = None) -> Corpus:
 def named(ids: Sequence[str]) -> str:
     more = f" and {len(ids) - _MOST_NAMED} more" if len(ids) > _MOST_NAMED else ""
     return ", ".join(ids[:_MOST_NAMED]) + more
+
+
+def squeezed(text: str) -> str:
+    return "".join(text.casefold().split())
 
 
 def _add_report(corpus: Corpus, path: Path) -> str | None:

@@ -18,6 +18,7 @@ from .speech import mean
 FEWEST_GROUPS = 6
 _AMPLE_GROUPS = 40
 _ANSWERED_SHARE = 0.8
+_OUTLYING_SPANS = 4
 
 
 class OutcomeSettings(Record):
@@ -67,6 +68,7 @@ def build_dataset(corpus: Corpus, settings: OutcomeSettings) -> Dataset:
     target = np.array([scores[one.id] for one in corpus.sessions])
     groups = group_sessions(corpus, group)
     _check_size(corpus, listed.table.name, target, groups)
+    _name_outliers(corpus, target)
     columns = {
         name: values
         for kind in settings.features
@@ -88,7 +90,9 @@ def _scores(corpus: Corpus, table: Table, typed: str, missing: list[float]) -> d
         column
         for column, heading in table.headings.items()
         if "*" in typed and fnmatch.fnmatchcase(heading.lower(), typed.lower())
-    ] or [table.column(typed)]
+    ] or [corpus.column(typed)]
+    if items[0] not in table.headings:  # the reports know it, but outcomes come from the table
+        items = [table.column(typed)]
     if len(items) > 1:
         corpus.notices.append(f"{typed} is the mean of {named(items)}.")
 
@@ -112,6 +116,17 @@ def _check_size(corpus: Corpus, table: str, target: np.ndarray, groups: np.ndarr
     if size < _AMPLE_GROUPS:
         corpus.notices.append(
             f"Only {size} clients or groups: too few to trust the figures or their intervals."
+        )
+
+
+def _name_outliers(corpus: Corpus, target: np.ndarray) -> None:
+    low, high = np.quantile(target, [0.15, 0.85])
+    far = np.abs(target - (low + high) / 2) > _OUTLYING_SPANS * (high - low)
+    if high > low and far.any():
+        ids = [corpus.sessions[at].id for at in np.flatnonzero(far)]
+        corpus.notices.append(
+            f"Kept, but with an outcome far from all the others: {named(ids)}. If a number such "
+            "as -99 stands for no answer, give it as --missing."
         )
 
 

@@ -39,6 +39,7 @@ def describe_dynamics(
         "frequencies": patterns.frequencies(),
         "correlations": patterns.correlations(),
         "within_sessions": patterns.within_sessions(),
+        "trajectories": patterns.trajectories(),
         "across_sessions": patterns.across_sessions(),
         **{name: [] for name in ("tags", "merged_tags", "measures_by_tag", "frequencies_by_tag")},
     }

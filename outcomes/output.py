@@ -25,6 +25,11 @@ def check_out(reports: Path, out: Path) -> None:
 def write_study(
     out: Path, corpus: Corpus, title: str, sections: Sequence[Section], tables: Mapping[str, Rows]
 ) -> None:
+    ours = {(out / f"{name}.csv").resolve() for name in (*tables, "left_out")}
+    if corpus.table_file and corpus.table_file.resolve() in ours:
+        raise SettingsError(
+            f"{corpus.table_file}: a result would replace it. Choose another --out."
+        )
     for name, rows in tables.items():
         if rows:
             write_csv(out / f"{name}.csv", list(rows[0]), map(_without_nan, rows))

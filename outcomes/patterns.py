@@ -76,12 +76,21 @@ class Patterns:
             {"role": role, "part": part + 1, **row}
             for role in ROLES
             for part in range(PARTS)
-            for row in self._averaged(
-                [
-                    mean(_levels(speech)[(speech.place * PARTS).astype(int) == part])
-                    for speech in self._speeches(role)
-                ]
-            )
+            for row in self._averaged([_in_part(speech, part) for speech in self._speeches(role)])
+        ]
+
+    def trajectories(self) -> Rows:
+        """The same for each session, with a column for each emotion: for a mixed model."""
+        return [
+            {
+                "session_id": session.id,
+                "role": role,
+                "part": part + 1,
+                **dict(zip((*self.corpus.emotions, VALENCE), _in_part(speech, part), strict=True)),
+            }
+            for session in self.corpus.sessions
+            for role, speech in _speakers(session)
+            for part in range(PARTS)
         ]
 
     def across_sessions(self) -> Rows:
@@ -118,6 +127,10 @@ def _speakers(session: Studied) -> Iterator[tuple[str, Speech]]:
 
 def _levels(speech: Speech) -> np.ndarray:
     return np.column_stack([speech.emotions, speech.valence])
+
+
+def _in_part(speech: Speech, part: int) -> np.ndarray:
+    return mean(_levels(speech)[(speech.place * PARTS).astype(int) == part])
 
 
 def _correlations(table: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from .dataset import Dataset, OutcomeSettings, build_dataset
 from .nested import MODEL, OutOfFold, cross_validate
 from .output import Rows, check_out, write_study
 from .predict_page import outcome_sections
-from .summary import Summary, summarise
+from .summary import MEASURES, Summary, summarise
 
 
 def predict_outcome(reports: Path, table: Path, out: Path, **settings: object) -> Summary:
@@ -43,6 +43,11 @@ def _tables(data: Dataset, found: OutOfFold, summary: Summary) -> dict[str, Rows
                 **{name: found.predictions[name][at] for name in summary.baselines},
             }
             for at, session in sessions
+        ],
+        "scores": [
+            {"model": name, "measure": measure, **scores.estimate(measure)._asdict()}
+            for name, scores in {MODEL: summary, **summary.baselines, **summary.learners}.items()
+            for measure in MEASURES
         ],
         "features": [
             {"session_id": session, **dict(zip(data.names, data.features[at], strict=True))}

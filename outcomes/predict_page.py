@@ -4,13 +4,12 @@ import numpy as np
 
 from ..report import charts
 from ..report.numbers import count, number
-from ..report.results import Block, Cell, Estimate, Note, Section, Table
+from ..report.results import Block, Cell, Note, Section, Table
 from .dataset import Dataset
 from .nested import MEAN_ONLY, MODEL, SENTIMENT_ONLY, OutOfFold
-from .summary import Scores, Summary
+from .summary import MEASURES, Scores, Summary
 
 _BASELINES = {MEAN_ONLY: "Mean only", SENTIMENT_ONLY: "Sentiment only"}
-_MEASURES = ("r", "MAE", "Normalised RMSE")
 _SHOWN_DRIVERS, _SHOWN_SESSIONS = 12, 300
 
 
@@ -33,13 +32,13 @@ def outcome_sections(summary: Summary, data: Dataset, found: OutOfFold) -> list[
 
 def _headline(summary: Summary, folds: int) -> list[Block]:
     baselines = [
-        [_BASELINES[name], *_cells(one), Estimate(one.gain, *one.gain_interval)]
+        [_BASELINES[name], *_cells(one), one.estimate("gain")]
         for name, one in summary.baselines.items()
     ]
     return [
         summary.verdict if summary.beats_baselines else Note(summary.verdict),
         Table(
-            ["", *_MEASURES, "The model's gain"],
+            ["", *MEASURES.values(), "The model's gain"],
             [["The model", *_cells(summary), None], *baselines],
             "Out of fold, with 95% intervals. The gain is the fall in normalised RMSE.",
         ),
@@ -103,14 +102,10 @@ def _learners(summary: Summary) -> list[Block]:
         for name, scores in summary.learners.items()
     ]
     return [
-        Table(["Learner", "Folds won", *_MEASURES], rows),
+        Table(["Learner", "Folds won", *MEASURES.values()], rows),
         "Report the figure at the top. The best row here was picked after seeing the test folds.",
     ]
 
 
 def _cells(scores: Scores) -> list[Cell]:
-    return [
-        Estimate(scores.r, *scores.r_interval),
-        Estimate(scores.mae, *scores.mae_interval),
-        Estimate(scores.nrmse, *scores.nrmse_interval),
-    ]
+    return [scores.estimate(measure) for measure in MEASURES]

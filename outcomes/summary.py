@@ -14,6 +14,7 @@ from .nested import MEAN_ONLY, MODEL, SENTIMENT_ONLY, OutOfFold
 from .speech import correlation
 
 Interval = tuple[float | None, float | None]
+MEASURES = {"r": "r", "mae": "MAE", "nrmse": "Normalised RMSE"}
 
 
 class Scores(Record):
@@ -26,6 +27,9 @@ class Scores(Record):
     nrmse: float | None
     """The root of the mean squared error, over the target's standard deviation."""
     nrmse_interval: Interval
+
+    def estimate(self, measure: str) -> Estimate:
+        return Estimate(getattr(self, measure), *getattr(self, f"{measure}_interval"))
 
 
 class Baseline(Scores):

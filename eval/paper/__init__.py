@@ -2,13 +2,11 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from ...finetune.splits import Split
 from ...ingest.sessions_table import SessionsTable, read_sessions_table
 from ...ingest.sources import Source, discover
-from ...report.results import Note, Section, Table
 from ...review.session import Reviewer
 from ...review.writing import open_writer
 from ...schema.errors import InputError, WriterError
@@ -17,25 +15,16 @@ from ...schema.report import Report
 from ...schema.settings import ReviewSettings
 from ...schema.tables import write_csv
 from ...serving.models import choose_model
-from ..output import listed, write_results
+from ..output import listed
 from . import figures
-from .figures import Figure
-from .split import SEED, paper_split, read_ids
+from .page import PaperResults, check_inputs_survive, write_paper
+from .split import paper_split, read_ids
 
 _CAVEAT = (
     "Agreement with labels that rules made is not accuracy against people: for that, use "
     "`eval techniques`. The paper lists neither its 106 sessions nor its rules, so its own test "
     "part and labels cannot be recovered."
 )
-
-
-@dataclass(frozen=True)
-class PaperResults:
-    train: list[str]
-    test: list[str]
-    scored: list[str]
-    notes: list[str]
-    figures: dict[str, Figure]
 
 
 def evaluate_paper(
@@ -46,6 +35,7 @@ def evaluate_paper(
     choice = choose_model(settings)
     adapter = choice.adapter.folder if choice and choice.adapter else None
     table = read_sessions_table(sessions) if sessions else None
+    check_inputs_survive(out, ids, sessions)
     sources, notes = _find(daic, out, ids, table)
     train, test = paper_split(sources)
     _write_split(out, train, test)
@@ -66,7 +56,7 @@ def evaluate_paper(
         "seconds_per_session": figures.speed(seconds),
     }
     results = PaperResults(train, test, scored, [_CAVEAT, *notes], found)
-    _write(out, results, reports)
+    write_paper(out, results, reports, by_llm=by_llm)
     return results
 
 
@@ -131,25 +121,3 @@ def _ratings(table: SessionsTable, ids: Sequence[str]) -> Mapping[str, float]:
     if not all(1 <= rating <= 5 for rating in ratings.values()):
         raise InputError(f"{table.table.name}: alliance must be from 1 to 5. Rescale it.")
     return ratings
-
-
-def _write(out: Path, results: PaperResults, reports: Sequence[Report]) -> None:
-    columns = ["session_id", "alpha", "alliance", "dcui", "tier"]
-    rows = [
-        (r.session_id, r.fidelity.alpha, r.alliance.estimate, r.triage.dcui, r.triage.tier.value)
-        for r in reports
-    ]
-    write_csv(out / "sessions.csv", columns, (dict(zip(columns, row, strict=True)) for row in rows))
-    split = (
-        f"Seed {SEED}: {len(results.train)} sessions for training and {len(results.test)} for "
-        f"testing, of which {len(results.scored)} were scored. Intervals are 95%."
-    )
-    beside = Table(
-        ["Measure", "Here", "Published", "Basis"],
-        [(one.title, one.here, one.published, one.basis) for one in results.figures.values()],
-    )
-    sections = [
-        Section("Beside the published figures", [*map(Note, results.notes), split, beside]),
-        Section("Test sessions", [Table(["Session", "Alpha", "Alliance", "D-CUI", "Tier"], rows)]),
-    ]
-    write_results(out / "paper", "The supervision paper's evaluation", results, sections)

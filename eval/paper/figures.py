@@ -24,14 +24,28 @@ class Figure:
     """What it was measured against, and whether rules made those labels."""
 
 
-def technique_accuracy(reports: Sequence[Report], *, by_llm: bool) -> Figure:
+def labelled_turns(
+    reports: Sequence[Report], *, by_llm: bool
+) -> list[tuple[str, int, str, str | None]]:
+    """For each turn that the rules label: its session, its id, their label and the model's."""
+
     def coded(turn: Turn) -> str | None:
         code = (turn.llm_codes if by_llm else turn.codes).get("behaviour")
         return code.label if code else None
 
+    return [
+        (report.session_id, turn.id, label.value, coded(turn))
+        for report in reports
+        for turn in report.turns
+        if (label := rules.technique(turn))
+    ]
+
+
+def technique_accuracy(reports: Sequence[Report], *, by_llm: bool) -> Figure:
+    labels = [row[2:] for row in labelled_turns(reports, by_llm=by_llm)]
     turns = [turn for report in reports for turn in report.turns if rules.technique(turn)]
-    hits = sum(coded(turn) == rules.technique(turn) for turn in turns)
-    questions = sum(rules.technique(turn) == "question" for turn in turns)
+    hits = sum(rule == coded for rule, coded in labels)
+    questions = sum(rule == "question" for rule, _ in labels)
     return Figure(
         "Technique accuracy",
         exact_binomial(hits, len(turns)),

@@ -11,6 +11,7 @@ from preceptor.eval.paper.split import paper_split, read_ids
 from preceptor.finetune.splits import Split, identify
 from preceptor.ingest.sessions_table import read_sessions_table
 from preceptor.ingest.sources import discover
+from preceptor.ingest.tables import read_table
 from preceptor.schema.session import Turn
 
 IDS = [str(number) for number in range(300, 310)]
@@ -69,6 +70,8 @@ def test_the_command_prints_each_figure_beside_the_papers(preceptor, daic, tmp_p
     assert figures.pop("loss_reduction") is None and None not in figures.values()
     # Assumed: 0.35 * 10/24 + 0.25 * (1 - 0.3) = 0.321; risk and volatility add a little.
     assert figures["dcui"] == pytest.approx(0.33, abs=0.02)
+    turns = read_table(tmp_path / "out/turns.csv").rows
+    assert figures["technique_accuracy"] == sum(t["rule"] == t["coded"] for t in turns) / 16
     table = read_sessions_table(tmp_path / "out/split.csv")
     assert list(filter(table.consents, IDS)) == results["train"]
 

@@ -7,6 +7,7 @@ from preceptor.outcomes.corpus import read_corpus
 from preceptor.outcomes.dataset import OutcomeSettings, build_dataset
 from preceptor.outcomes.output import check_out
 from preceptor.schema.errors import InputError, SettingsError
+from preceptor.schema.report import Provenance
 from preceptor.schema.session import Features, Sentence, SessionInfo
 
 
@@ -64,6 +65,26 @@ def test_a_target_can_be_a_change_in_the_mean_of_items(eight):
     corpus, data = load(eight, "q*", minus="before")
     assert data.target.tolist() == [2, 2.5, 5, 6, 7, 8, 9]
     assert corpus.left_out == {"no value for q* minus before": ["s002"]}
+
+
+def test_headings_that_differ_only_in_brackets_are_told_apart(eight):
+    columns = {"PHQ (pre)": range(8), "PHQ (post)": range(0, 16, 2)}
+    eight.write_table(session_id=[f"s{at:03}" for at in range(8)], **columns)
+    assert load(eight, "phq(post)", minus="PHQ (pre)")[1].target.tolist() == list(range(8))
+    with pytest.raises(InputError, match=r"any of the columns PHQ \(pre\), PHQ \(post\)"):
+        load(eight, "PHQ")
+
+
+def test_an_undeclared_code_for_no_answer_is_named(eight):
+    eight.fill(np.eye(6)[np.arange(20) % 6], score=[*range(19), -99])
+    assert any("far from all the others: s019." in caveat for caveat in load(eight)[0].caveats)
+    assert not any("far from" in caveat for caveat in load(eight, missing=[-99])[0].caveats)
+
+
+def test_a_session_that_other_specialists_coded_is_named(eight):
+    eight.add("s001", [{"joy": 0.5}], provenance=Provenance(specialists={"multilingual": "a1"}))
+    eight.add("s002", [{"joy": 0.5}], provenance=Provenance(specialists={"risk": "b2"}))
+    assert any("pass for an effect: s001. " in caveat for caveat in load(eight)[0].caveats)
 
 
 def test_a_table_from_a_german_spreadsheet_reads_the_same(eight):

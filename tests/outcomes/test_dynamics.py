@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from preceptor.outcomes.dynamics import describe_dynamics
 from preceptor.outcomes.tags import tag_cells
+from preceptor.schema.errors import SettingsError
 from preceptor.schema.fidelity import Alliance, Coupling
 from preceptor.schema.session import SessionInfo
 
@@ -35,6 +36,8 @@ def test_frequencies_correlations_and_the_course_of_a_session(study):
         for part in range(1, 6)
     ]
     assert course == pytest.approx([-1.2, -0.3, -0.3, 0.6, 0.6])
+    last = one(study.read("trajectories"), session_id="b", role="client", part="5")
+    assert (last["joy"], last["valence"]) == ("0.6", "0.6")
     assert "No client has two sessions" in study.page
 
 
@@ -49,6 +52,14 @@ def test_change_across_sessions_is_within_clients_and_in_date_order(study):
     assert [row["visit"] for row in tables["sessions"]] == [2, 1, 1]
     change = one(tables["across_sessions"], role="client", emotion="sadness")
     assert (change["value"], change["sessions"]) == (pytest.approx(0.2), 1)
+
+
+def test_a_result_never_replaces_the_users_table(study):
+    study.table = study.table.with_name("sessions.csv")
+    study.fill(np.eye(6), site="aaabbb")
+    with pytest.raises(SettingsError, match="would replace it"):
+        describe_dynamics(study.reports, study.table.parent, study.table)
+    assert study.table.read_text().startswith("session_id,site")
 
 
 def test_without_dates_session_2_comes_before_session_10(study):

@@ -78,7 +78,7 @@ def test_a_lexicon_that_a_spreadsheet_saved_reads_the_same(lexicon):
 
 def test_lexicon_labelling_honours_consent_hides_names_and_splits_by_client(lexicon, tmp_path):
     rows = [
-        f"{at},c{at // 2},{'no' if at < 2 else 'yes'},client,My sister Anna cried {at // 2} times {at}"
+        f"{at},c{at // 2},{'no' if at < 2 else 'yes'},client,My son Peter cried {at // 2} x {at}"
         for at in range(12)
     ]
     table = tmp_path / "turns.csv"
@@ -88,7 +88,7 @@ def test_lexicon_labelling_honours_consent_hides_names_and_splits_by_client(lexi
     clients = [{example.passage.text.split()[-3] for example in part} for part in parts]
     assert all(clients)
     assert sorted(client for part in clients for client in part) == list("12345")
-    assert all("Anna" not in example.passage.text for part in parts for example in part)
+    assert all("Peter" not in example.passage.text for part in parts for example in part)
     assert data.examples[0].labels == {"emotions": ("sadness",)}
 
 
