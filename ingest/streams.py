@@ -80,9 +80,8 @@ def _add_recordings(
     if not found.has("voice"):
         tracks = speaker_tracks(recordings)
         for number, file in enumerate(tracks or recordings[:1], 1):
-            name = (
-                f"Sound track {number}" if tracks else "The sound"
-            )  # Zoom's file names name people
+            # Not the file's name: Zoom's hold people's names.
+            name = f"Sound track {number}" if tracks else "The sound"
             found.add(name, file, partial(voice_of, file, name, work_dir), bool(tracks))
     for file in videos:
         if not found.has("face"):

@@ -58,7 +58,6 @@ class FrameTable:
                 f"{self.file.name}: some rows are cut short or hold text in place of numbers. "
                 "Export it again."
             ) from None
-        rows = rows[~np.isnan(rows).all(axis=1)]
         rows[np.isinf(rows)] = np.nan
         return dict(zip(places, rows.T, strict=True))
 
@@ -107,7 +106,9 @@ def open_table(file: File) -> FrameTable:
     rows = [
         [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter))] for line in lines
     ]
-    filled = [at for at, row in enumerate(rows) if sum(map(bool, row)) > 1]
+    counts = [sum(map(bool, row)) for row in rows]
+    top_at = next((at for at, count in enumerate(counts) if count > max(counts) / 2), 0)
+    filled = [at for at, count in enumerate(counts) if count > 1 and at >= top_at]  # past any title
     if len(filled) < 2:
         raise InputError(f"{file.name}: it has no rows of frames. Export it again.")
     top = rows[filled[0]]

@@ -7,7 +7,7 @@ from .pooling_windows import Windows, frame_step_s, tracked
 
 _HIGHEST_FRAME_RATE = {"face": 250, "voice": 2000}
 _LEAST_SPANNED = 0.8
-_LEAST_TRACKED = 0.5
+_LEAST_TRACKED, _LEAST_VOICED = 0.5, 0.03
 _LONGER_BY, _LONGER_BY_S = 1.5, 120
 _WORTH_SAYING_S = 5
 _GRID_S, _MOST_GRID_POINTS = 0.1, 300_000
@@ -37,12 +37,7 @@ def misfit(stream: Stream, windows: Windows) -> str | None:
     measured_s = own.totals(times, tracked(stream)).sum() * frame_step_s(times)
     if (share := measured_s / spanned.sum()) < _LEAST_TRACKED:
         return f"the {stream.kind} was tracked in only {share:.0%} of its speaker's turns"
-    if stream.kind == "voice" and (offset_s := _offset_s(stream, own)):
-        return (
-            f"its speech comes {abs(offset_s):.1f} s {'later' if offset_s > 0 else 'earlier'} "
-            "than the transcript's times. Shift those times by that much"
-        )
-    return None
+    return _voice_misfit(stream, own) if stream.kind == "voice" else None
 
 
 def shortfall(stream: Stream, windows: Windows) -> str | None:
@@ -52,6 +47,17 @@ def shortfall(stream: Stream, windows: Windows) -> str | None:
         return f"stops {missing_s:.0f} s early, so the last turns were not measured"
     if (missing_s := times[0] - own.starts.min()) > _WORTH_SAYING_S:
         return f"starts {missing_s:.0f} s late, so the first turns were not measured"
+    return None
+
+
+def _voice_misfit(stream: Stream, own: Windows) -> str | None:
+    if offset_s := _offset_s(stream, own):
+        return (
+            f"its speech comes {abs(offset_s):.1f} s {'later' if offset_s > 0 else 'earlier'} "
+            "than the transcript's times. Shift those times by that much"
+        )
+    if (stream.values["voiced"][own.cover(stream.times_s)] == 1).mean() < _LEAST_VOICED:
+        return "there is almost no voice in its speaker's turns. Check for a muted microphone"
     return None
 
 

@@ -33,7 +33,7 @@ class Windows:
         ended = np.bincount(np.searchsorted(times_s, self.ends), minlength=len(times_s) + 1)
         return np.cumsum(begun - ended)[:-1] > 0
 
-    def totals(self, times_s: Floats, values: Floats | Mask) -> Floats:
+    def totals(self, times_s: Floats, values: "Floats | Mask") -> Floats:
         edges = np.searchsorted(times_s, np.column_stack([self.starts, self.ends]).ravel())
         sums = np.add.reduceat(np.append(values, 0.0), edges)[::2]
         return np.where(edges[::2] < edges[1::2], sums, 0.0)
@@ -126,7 +126,7 @@ def _face(stream: Stream, own: Windows) -> dict[str, Floats]:
     if columns.keys() & ACTION_UNITS:
         frames = own.totals(times, tracked(stream))
         # Some trackers write no row at all for a frame without a face.
-        due = np.floor((own.ends - own.starts) / frame_step_s(times))
+        due = np.floor((own.ends - own.starts) / frame_step_s(times) + 1e-6)
         due = np.maximum(due, own.totals(times, np.ones_like(times)))
         columns["face_frames"] = frames
         columns["face_coverage"] = frames / np.where(due, due, np.nan)

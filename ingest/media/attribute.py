@@ -20,7 +20,7 @@ _PAUSE_S, _SHORTEST_REPLY_S, _LONGEST_WORDLESS_S = 0.3, 0.25, 1.5
 
 
 def attribute(words: Sequence[Word], active: Mask, labels: Sequence[str]) -> list[Utterance]:
-    """A sentence, or one speaker's part of it, to each utterance. `active` is frames by speakers."""
+    """Each utterance is a sentence or one speaker's part of it. `active` is frames by speakers."""
     utterances = []
     for sentence in _sentences(words):
         speakers = _best_path(np.array([_evidence(word, active) for word in sentence]))
