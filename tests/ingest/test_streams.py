@@ -61,7 +61,8 @@ def test_a_daic_folder_zipped_or_not(read, tmp_path, tmp_path_factory):
     frames += [covarep(400, 0)] * 50 + [covarep(0, 0, "0")] * 50  # unvoiced, then scrubbed
     files = {
         "301_TRANSCRIPT.csv": "start_time\tstop_time\tspeaker\tvalue\n"
-        "0\t2\tEllie\thow are you\n2\t4\tParticipant\tnot so bad today\n",
+        "0\t2\tEllie\thow are you\n2\t4\tParticipant\tnot so bad today\n"
+        "4\t4.5\tEllie\tthat is good to hear\n",
         "301_COVAREP.csv": table("", frames),
         "301_FORMANT.csv": "1,2,3,4,5\n" * 400,
         "301_CLNF_AUs.txt": OPENFACE.replace("3.900, 0.98, 1, 1.5", "3.900, 0, 0, -100"),
@@ -79,6 +80,7 @@ def test_a_daic_folder_zipped_or_not(read, tmp_path, tmp_path_factory):
             **{"speech_rate_wpm": 120, "au04": 1.5, "au12": 0.25, "gaze_away_rad": 0.3927},
             **{"face_frames": 19, "face_coverage": 0.95},
         },
+        None,
     ]
     archive = tmp_path_factory.mktemp("zipped") / "301_P.zip"
     with zipfile.ZipFile(archive, "w") as packed:
