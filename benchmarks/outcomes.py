@@ -6,6 +6,7 @@ The budget is two minutes for 100 sessions, and ten for 1,000.
 """
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -32,7 +33,7 @@ def session(name: str, levels: np.ndarray, chance: np.random.Generator) -> Repor
     rows = (levels * chance.random((TURNS, SENTENCES_A_TURN, len(levels)))).round(3).tolist()
     roles = (Role.CLIENT, Role.THERAPIST)
     turns = [
-        Turn(id=at, speaker="", role=roles[at % 2], text=TEXT, sentences=list(map(sentence, said)))
+        Turn(id=at, speaker="", role=roles[at % 2], text=name, sentences=list(map(sentence, said)))
         for at, said in enumerate(rows)
     ]
     return Report(session_id=name, turns=turns, triage=Triage(dcui=None, tier=Tier.ROUTINE))
@@ -60,11 +61,12 @@ def main(size: int) -> None:
             check=True,
             stdout=subprocess.DEVNULL,
         )
-        seconds = time.perf_counter() - started
+        seconds, used = time.perf_counter() - started, os.times()
         summary = json.loads((folder / "out" / "summary.json").read_bytes())
     budget = np.interp(size, (100, 1000), (120, 600))
     print(
         f"{size} sessions: {seconds:.1f} s, {seconds / budget:.2f} of the {budget:.0f} s budget; "
+        f"{used.children_user + used.children_system:.0f} s of CPU; "
         f"r {summary['r']:.2f}, from {summary['chosen']}"
     )
 

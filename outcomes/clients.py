@@ -9,7 +9,8 @@ from scipy.cluster.hierarchy import DisjointSet
 from ..eval.intervals import rows_by_group
 from ..ingest.sessions_table import loose_id
 from ..ingest.tables import parse_number
-from .corpus import Corpus, Studied, named, squeezed
+from .columns import squeezed
+from .corpus import Corpus, Studied, named
 
 # Beside a session_id column, each of these names the person.
 _CLIENT_COLUMNS = ("client_id", "participant_id", "participant", "subject_id", "subject")

@@ -14,6 +14,7 @@ from ..schema.labels import Role
 from ..schema.report import Report
 from ..schema.session import FaceScale, SessionInfo
 from ..schema.text import fingerprint
+from .columns import check_thousands, find_column
 from .features import Measures, measures_of
 from .speech import FEWEST_WORDS, Speech, emotion_names, speech_of
 
@@ -86,22 +87,16 @@ class Corpus:
 
     def column(self, typed: str) -> str:
         """The column that a user means: the table's, or one that the reports were given."""
-        name, headings = column_name(typed), self.listed.table.headings if self.listed else {}
-        # "PHQ (pre)" and "PHQ (post)" have the same plain name, so the heading decides.
-        alike = {c: heading for c, heading in headings.items() if column_name(heading) == name}
-        exact = [c for c, heading in alike.items() if squeezed(heading) == squeezed(typed)]
-        if len(found := exact or list(alike)) > 1:
-            raise InputError(
-                f"'{typed}' could be any of the columns {', '.join(alike.values())}. "
-                "Give its whole heading, and a different heading to each."
-            )
-        if found:
-            return found[0]
-        if any(name in _details(one) for one in self.sessions):
+        table, name = self.listed and self.listed.table, column_name(typed)
+        found = table and find_column(table, typed)
+        if not found and any(name in _details(one) for one in self.sessions):
             return name
-        if self.listed:
-            return self.listed.table.column(typed)
-        raise InputError(f"The reports know nothing of '{typed}'. Give a table with --sessions.")
+        if not table:
+            raise InputError(
+                f"The reports know nothing of '{typed}'. Give a table with --sessions."
+            )
+        check_thousands(table, column := found or table.column(typed))
+        return column
 
     def row(self, session: Studied, column: str) -> Row | None:
         """The table's row with a value under `column`. A session may have many, if they agree."""
@@ -154,10 +149,6 @@ def read_corpus(folder: Path, table: Path | None = None) -> Corpus:
 def named(ids: Sequence[str]) -> str:
     more = f" and {len(ids) - _MOST_NAMED} more" if len(ids) > _MOST_NAMED else ""
     return ", ".join(ids[:_MOST_NAMED]) + more
-
-
-def squeezed(text: str) -> str:
-    return "".join(text.casefold().split())
 
 
 def _add_report(corpus: Corpus, path: Path) -> str | None:

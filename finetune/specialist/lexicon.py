@@ -8,6 +8,7 @@ from ...ingest.deidentify import deidentify
 from ...ingest.files import read_file
 from ...ingest.grids import read_text
 from ...ingest.sources import discover
+from ...ingest.tables import parse_number
 from ...schema.errors import InputError
 from ...schema.text import sentences, words
 from ...specialists.windows import Passage
@@ -38,8 +39,8 @@ def read_lexicon(path: Path) -> Lexicon:
     lexicon: dict[str, set[str]] = {}
     for line in read_text(path.name, read_file(path)).lower().splitlines():
         match _CELL.findall(line):
-            case [word, emotion, "0" | "1" as holds] if emotion in NRC_EMOTIONS:
-                lexicon.setdefault(word, set()).update([emotion] * int(holds))
+            case [word, emotion, holds] if emotion in NRC_EMOTIONS:
+                lexicon.setdefault(word, set()).update([emotion] * (parse_number(holds) == 1))
     if not any(lexicon.values()):
         raise InputError(
             f"{path.name}: no line has a word, an emotion and a 1. "

@@ -93,6 +93,12 @@ def test_a_table_from_a_german_spreadsheet_reads_the_same(eight):
     assert load(eight)[1].target.tolist() == [at + 0.5 for at in range(8)]
 
 
+@pytest.mark.parametrize("cells", [("1.333", "2.667"), ("1,333", "2"), ("1,333", "250", "0,5")])
+def test_three_decimals_are_decimals_where_the_column_shows_it(eight, cells):
+    eight.write_table(session_id=[f"s{at:03}" for at in range(8)], score=(cells * 4)[:8])
+    assert load(eight)[1].target[0] == 1.333
+
+
 def test_the_reports_own_client_ids_group_sessions(eight):
     for name in ("s000", "s001"):
         eight.add(name, [{"joy": 0.5}], session=SessionInfo(client_id="c1"))
@@ -116,6 +122,8 @@ def test_a_missing_stream_is_never_zero(eight):
     [
         ({"rating": range(8)}, "no column 'score'. It has: session_id, rating"),
         ({"score": [*range(7), "high"]}, r"t.csv:9: score is not a number"),
+        ({"score": [980, *["1,200"] * 7]}, "t.csv:3: 1,200 under score could be thousands"),
+        ({"score": [980, *["1.200"] * 7]}, "t.csv:3: 1.200 under score could be thousands"),
         ({"score": [3] * 8}, "the same in every session"),
         ({"score": range(8), "client": "aabbccdd"}, "too few clients or groups.*: 4"),
         ({"score": range(8), "session_id": ["s000"] * 8}, "also on line 2, with another score"),
