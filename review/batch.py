@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ..ingest.media.progress import reporting_to
 from ..ingest.sessions_table import SessionsTable, read_sessions_table
 from ..ingest.sources import Source, discover
 from ..report.queue import QueueEntry
@@ -78,7 +79,9 @@ def review(
         tasks = _plan(sources, table, folder, batch)
         due = [task for task in tasks if not _is_current(task, folder, reviewer)]
         batch.unchanged = len(tasks) - len(due)
-        _save(_triaged(due, reviewer, out, ray), len(due), folder, partial(progress, "Reviewing"))
+        with reporting_to(progress):
+            reports = _triaged(due, reviewer, out, ray)
+            _save(reports, len(due), folder, partial(progress, "Reviewing"))
         folder.write_queue()
         stems = [task.stem for task in tasks]
         batch.reports = list(map(folder.file, stems))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from packaging.requirements import Requirement
 
 from ..schema.adapter import SMALL_MODEL
+from ..ingest.media.models import fetch_models, has_models, whisper_name
 from ..schema.errors import PreceptorError
 from ..schema.hub import is_cached
 from ..schema.session import Turn
@@ -17,6 +18,7 @@ from ..specialists.risk import read_risk
 _EXTRAS = {
     "vllm": "--writer vllm, serve",
     "media": "recordings",
+    "face": "action units from video",
     "clinic": "clinic",
     "outcomes": "outcomes",
     "ray": "review --ray",
@@ -39,8 +41,8 @@ def checks() -> Iterator[Check]:
         missing = _missing(extra)
         fix = f"needs {', '.join(missing)}: pip install '.[{extra}]'"
         yield Check(f"Extra: {extra}", not missing, f"{use} {fix if missing else 'will run'}")
-    for name, model in _models().items():
-        cached = is_cached(model)
+    for name, model in (_models() | {"speech": whisper_name()}).items():
+        cached = has_models() if name == "speech" else is_cached(model)
         state = (
             "is in the cache" if cached else f"downloads on first use, or with --download {name}"
         )
@@ -52,6 +54,9 @@ def download(names: Sequence[str]) -> None:
     from huggingface_hub import snapshot_download
 
     for name in names:
+        if name == "speech":
+            fetch_models()
+            continue
         model = _models().get(name, name)
         try:
             snapshot_download(model, allow_patterns=_MODEL_FILES)

@@ -16,12 +16,24 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 DEFAULT_WHISPER = "openai/whisper-small"
-_SEGMENTER = "onnx-community/pyannote-segmentation-3.0"
+_WHISPER_FILES = ["tokenizer.json", "preprocessor_config.json"]
+_SEGMENTER = ("onnx-community/pyannote-segmentation-3.0", "onnx/model.onnx")
 
 
 def whisper_name() -> str:
     """A Hub id or a folder, of a transformers or a CTranslate2 model."""
     return os.environ.get("PRECEPTOR_WHISPER") or DEFAULT_WHISPER
+
+
+def fetch_models() -> None:
+    segmenter()
+    whisper(whisper_name())
+
+
+def has_models() -> bool:
+    """Whether a recording can be transcribed with no network."""
+    has_segmenter = isinstance(try_to_load_from_cache(*_SEGMENTER), str)
+    return has_segmenter and _whisper_folder(whisper_name()).is_dir()
 
 
 def hub_file(repository: str, name: str) -> str:
@@ -39,35 +51,35 @@ def segmenter() -> "InferenceSession":
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = _threads()
-    return onnxruntime.InferenceSession(hub_file(_SEGMENTER, "onnx/model.onnx"), options)
+    return onnxruntime.InferenceSession(hub_file(*_SEGMENTER), options)
 
 
 @cache
 def whisper(name: str) -> "WhisperModel":
     model = require("faster_whisper", "media").WhisperModel
-    folder = Path(name) if Path(name, "model.bin").is_file() else _converted(name)
+    if not (folder := _whisper_folder(name)).is_dir():
+        _convert(name, folder)
     return model(str(folder), device="cpu", compute_type="int8", cpu_threads=_threads())
 
 
-def _converted(name: str) -> Path:
-    """OpenAI's own weights in 8 bits, which CTranslate2 runs several times as fast as torch."""
-    home = cached_assets_path("preceptor", "whisper", name)
-    folder = home / "int8"
-    with FileLock(home / "lock"):
-        if not folder.is_dir():
-            from ctranslate2.converters import TransformersConverter
+def _whisper_folder(name: str) -> Path:
+    is_converted = Path(name, "model.bin").is_file()
+    return Path(name) if is_converted else cached_assets_path("preceptor", "whisper", name) / "int8"
 
-            files = ["tokenizer.json", "preprocessor_config.json"]
-            with TemporaryDirectory(dir=home) as scratch:
-                partial = Path(scratch, "int8")
-                try:
-                    TransformersConverter(name, copy_files=files).convert(
-                        str(partial), quantization="int8"
-                    )
-                except OSError:
-                    raise _unreachable(name) from None
-                partial.rename(folder)
-    return folder
+
+def _convert(name: str, folder: Path) -> None:
+    """OpenAI's own weights in 8 bits, which CTranslate2 runs several times as fast as torch."""
+    from ctranslate2.converters import TransformersConverter
+
+    with FileLock(folder.with_name("lock")), TemporaryDirectory(dir=folder.parent) as scratch:
+        if folder.is_dir():  # another process was first
+            return
+        converter = TransformersConverter(name, copy_files=_WHISPER_FILES)
+        try:
+            partial = converter.convert(str(Path(scratch, "int8")), quantization="int8")
+        except OSError:
+            raise _unreachable(name) from None
+        Path(partial).rename(folder)
 
 
 def _threads() -> int:
@@ -76,5 +88,6 @@ def _threads() -> int:
 
 def _unreachable(name: str) -> PreceptorError:
     return PreceptorError(
-        f"The model {name} could not be fetched. Run this once with access to huggingface.co."
+        f"The model {name} could not be fetched. With access to huggingface.co, run: "
+        "preceptor doctor --download speech"
     )
