@@ -1,6 +1,7 @@
 """Whether a model can load without asking the Hugging Face Hub."""
 
 import json
+import logging
 from pathlib import Path
 
 
@@ -21,3 +22,12 @@ def is_cached(model: str) -> bool:
     if index.exists():
         weights = json.loads(index.read_bytes())["weight_map"].values()
     return all((folder / name).exists() for name in {"tokenizer.json", *weights})
+
+
+def import_bitsandbytes() -> None:
+    """Before PEFT does: on some CPUs, the import asks the Hub for compiled code to run."""
+    from unittest.mock import patch
+
+    logging.getLogger("bitsandbytes.backends.cpu.ops").setLevel(logging.ERROR)
+    with patch("kernels.get_kernel", side_effect=ImportError):
+        import bitsandbytes  # noqa: F401

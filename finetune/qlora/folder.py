@@ -69,7 +69,8 @@ class RunFolder:
     def publish(self, model: Any, card: AdapterCard) -> None:
         """In float16, which is how vLLM holds it. Checkpoints keep float32."""
         card.save(self.out)
-        lora = model.peft_config["default"].to_dict() | {"inference_mode": True}
+        lora = model.peft_config["default"].to_dict()
+        lora |= {"inference_mode": True, "base_model_name_or_path": card.base_model}
         write_private(self.out / "adapter_config.json", json.dumps(lora, indent=1, default=sorted))
         weights = get_peft_model_state_dict(model, save_embedding_layers=False)
         halved = {name: weight.detach().half().cpu() for name, weight in weights.items()}

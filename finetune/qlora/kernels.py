@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from bitsandbytes.functional import dequantize_4bit
 from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from torch.nn import functional
@@ -13,7 +12,7 @@ from transformers import AttentionInterface
 from ...schema.errors import SettingsError
 
 ATTENTION = "each_example"
-_BLOCK_TOKENS = 384
+_BLOCK_TOKENS = 128
 _MOST_PRODUCT_TOKENS = 2048
 
 
@@ -74,6 +73,8 @@ AttentionInterface.register(ATTENTION, attend_within_examples)
 
 def _dense(base: Any, dtype: torch.dtype) -> Tensor:
     """bitsandbytes' own forward is avoided: on a CPU, validation makes it repack its weights."""
+    from bitsandbytes.functional import dequantize_4bit
+
     state = getattr(base.weight, "quant_state", None)
     return (dequantize_4bit(base.weight.data, state) if state else base.weight).to(dtype)
 

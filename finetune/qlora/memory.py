@@ -9,6 +9,7 @@ from transformers import AutoConfig, AutoModelForCausalLM
 
 from ...serving.loading import loading
 from .config import Config
+from .model import locate
 
 GIB = 1 << 30
 T4_GIB = 14.0
@@ -42,8 +43,9 @@ class Footprint:
     def of(cls, config: Config, dtype: torch.dtype) -> Self:
         """From the model's configuration alone: no weight is read."""
         with loading(config.model), torch.device("meta"):
-            model = AutoModelForCausalLM.from_config(AutoConfig.from_pretrained(config.model))
-        shape, size, head = model.config, dtype.itemsize, model.get_output_embeddings()
+            shape = AutoConfig.from_pretrained(locate(config.model))
+            model = AutoModelForCausalLM.from_config(shape)
+        size, head = dtype.itemsize, model.get_output_embeddings()
         linears = [m for m in model.modules() if isinstance(m, torch.nn.Linear) and m is not head]
         weights = [layer.weight.numel() for layer in linears]
         others = sum(parameter.numel() for parameter in model.parameters()) - sum(weights)

@@ -4,10 +4,12 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model
-from transformers import AutoModelForCausalLM, BitsAndBytesConfig, set_seed
+from transformers import AutoModelForCausalLM, set_seed
 
+from ...schema.hub import import_bitsandbytes
 from ...serialize.tokens import PromptTokenizer
-from ...serving.loading import gpu_dtype, loading
+from ...serving.loading import gpu_dtype, loading, nf4
+from ...serving.models import ModelChoice
 from .config import Config
 from .kernels import ATTENTION, fuse_lora
 
@@ -19,6 +21,11 @@ def compute_dtype(config: Config) -> torch.dtype:
     return getattr(torch, gpu_dtype() or on_cpu)
 
 
+def locate(model: str) -> str:
+    """Given a Hub id, PEFT would ask the Hub about it at every checkpoint."""
+    return ModelChoice("transformers", model).weights
+
+
 def load_tokenizer(model: str) -> PromptTokenizer:
     with loading(model):
         return PromptTokenizer.load(model)
@@ -27,16 +34,12 @@ def load_tokenizer(model: str) -> PromptTokenizer:
 def load_base(
     model: str, four_bit: bool, dtype: torch.dtype, device: torch.device | str, **options: Any
 ) -> Any:
+    import_bitsandbytes()
     if four_bit:
-        options["quantization_config"] = BitsAndBytesConfig(
-            load_in_4bit=True,
-            bnb_4bit_quant_type="nf4",
-            bnb_4bit_use_double_quant=True,
-            bnb_4bit_compute_dtype=dtype,
-        )
+        options["quantization_config"] = nf4(dtype)
     with loading(model):
         return AutoModelForCausalLM.from_pretrained(
-            model, dtype=dtype, device_map={"": device}, **options
+            locate(model), dtype=dtype, device_map={"": device}, **options
         )
 
 

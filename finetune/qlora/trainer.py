@@ -142,6 +142,9 @@ class Trainer(SFTTrainer):
     def create_model_card(self, *_: Any, **__: Any) -> None:
         """Ours is written with the adapter."""
 
+    def _send_telemetry(self) -> None:
+        """The variable that forbids it comes too late if the caller imported transformers first."""
+
 
 def recompute_first(model: Any, count: int) -> None:
     for depth, layer in enumerate(model.get_decoder().layers):
