@@ -1,6 +1,7 @@
 """Speech from text with Piper's voices, for measuring recognition. Needs the `dev` extra."""
 
 import json
+import math
 import wave
 from collections.abc import Iterable
 from functools import cache
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
-from piper import PiperConfig, PiperVoice
+from piper import PiperConfig, PiperVoice, SynthesisConfig
 from scipy.signal import resample_poly
 
 from preceptor.ingest.media.audio import RATE, Waveform
@@ -42,15 +43,19 @@ def _voice(name: str) -> PiperVoice:
     )
 
 
-def speak(text: str, voice: str = "ljspeech") -> Waveform:
+def speak(text: str, voice: str = "ljspeech", stretch: float = 1.0) -> Waveform:
+    """A `stretch` above 1 is slower."""
     speaker = _voice(voice)
+    sentences = speaker.synthesize(text, SynthesisConfig(length_scale=stretch))
     pause = np.zeros(speaker.config.sample_rate // 5)
-    parts = [part for one in speaker.synthesize(text) for part in (pause, one.audio_float_array)]
+    parts = [part for one in sentences for part in (pause, one.audio_float_array)]
     sound = resample_poly(np.concatenate(parts[1:] or [pause]), RATE, speaker.config.sample_rate)
     return (0.6 * sound).astype(np.float32)
 
 
-def converse(lines: Iterable[tuple[str, str]]) -> tuple[Waveform, list[Spoken]]:
+def converse(
+    lines: Iterable[tuple[str, str]], until_s: float = math.inf
+) -> tuple[Waveform, list[Spoken]]:
     """`(voice, text)` in turn, with gaps of 0.1 to 1 s, over a little noise."""
     random = np.random.default_rng(0)
     parts, script, now = [], [], 0
@@ -59,6 +64,8 @@ def converse(lines: Iterable[tuple[str, str]]) -> tuple[Waveform, list[Spoken]]:
         parts += [gap, sound]
         now += len(gap) + len(sound)
         script.append(Spoken(voice, text, (now - len(sound)) / RATE, now / RATE))
+        if now / RATE >= until_s:
+            break
     return (np.concatenate(parts) + random.normal(0, _NOISE, now)).astype(np.float32), script
 
 

@@ -17,7 +17,7 @@ from .progress import announce
 
 FRAMES_PER_SECOND = 4
 _TALLEST_PIXELS = 540
-_COLUMNS = (*ACTION_UNITS, "facerectx", "gaze_yaw", "gaze_pitch")
+COLUMNS = (*ACTION_UNITS, "facerectx", "gaze_yaw", "gaze_pitch")
 
 
 def has_picture(file: File) -> bool:
@@ -37,15 +37,15 @@ def measure_faces(file: File) -> dict[str, Floats]:
         batch = torch.from_numpy(picture).permute(2, 0, 1)[None]
         with contextlib.redirect_stderr(io.StringIO()):  # it draws a bar even when told not to
             rows.append(face_rows(detector.detect(batch, "tensor", progress_bar=False), time_s))
-    table = np.concatenate([np.empty((0, 1 + len(_COLUMNS))), *rows])
-    return dict(zip(("time", *_COLUMNS), table.T, strict=True))
+    table = np.concatenate([np.empty((0, 1 + len(COLUMNS))), *rows])
+    return dict(zip(("time", *COLUMNS), table.T, strict=True))
 
 
 def face_rows(fex: Any, time_s: float) -> Floats:
-    """The time and `_COLUMNS` of each row of py-feat's table, and nothing else of it."""
+    """The time and `COLUMNS` of each row of py-feat's table, and nothing else of it."""
     columns = {str(name).lower(): name for name in fex.columns}
     absent = np.full(len(fex), np.nan)
-    values = [np.asarray(fex[columns[n]], float) if n in columns else absent for n in _COLUMNS]
+    values = [np.asarray(fex[columns[n]], float) if n in columns else absent for n in COLUMNS]
     return np.column_stack([np.full(len(fex), time_s), *values])
 
 
@@ -55,7 +55,7 @@ def pictures(file: File) -> Iterator[tuple[float, NDArray[np.uint8]]]:
         zero_s, seconds = (
             (micro or 0) / 1e6 for micro in (container.start_time, container.duration)
         )
-        container.streams.video[0].thread_type = "AUTO"
+        container.streams.video[0].cctx.thread_type = "AUTO"
         last_slot = -1
         for frame in container.decode(video=0):
             time_s = (frame.time or 0) - zero_s
