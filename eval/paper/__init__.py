@@ -20,9 +20,10 @@ from . import figures
 from .page import PaperResults, check_inputs_survive, write_paper
 from .split import paper_split, read_ids
 
+_PAPER_SESSIONS = 106
 _CAVEAT = (
     "Agreement with labels that rules made is not accuracy against people: for that, use "
-    "`eval techniques`. The paper lists neither its 106 sessions nor its rules, so its own test "
+    "the command eval techniques. The paper lists neither its 106 sessions nor its rules, so its own test "
     "part and labels cannot be recovered."
 )
 
@@ -39,6 +40,8 @@ def evaluate_paper(
     sources, notes = _find(daic, out, ids, table)
     train, test = paper_split(sources)
     _write_split(out, train, test)
+    if len(sources) != _PAPER_SESSIONS:
+        notes.append(f"The paper split {_PAPER_SESSIONS} sessions, and this run {len(sources)}.")
     seen = _seen_by(adapter, [sources[name] for name in test]) if adapter else []
     notes += listed("Test sessions left out, since the adapter was trained on them", seen)
     reports, seconds = _review([sources[n] for n in test if n not in seen], settings, table, out)

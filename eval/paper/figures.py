@@ -4,15 +4,19 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
-from ...report.numbers import Estimate
+from ...report.numbers import Estimate, known
 from ...schema.report import Report
 from ...schema.session import Turn
 from ...schema.text import unpunctuated
 from ..intervals import bootstrap, exact_binomial
 from . import rules
+
+_LOSS_SPAN = 0.05
+"""The share of a run that is averaged at each end, since one step's loss is noisy."""
 
 
 @dataclass(frozen=True)
@@ -81,9 +85,12 @@ def mean_alpha(reports: Sequence[Report], manual: str) -> Figure:
 
 
 def mean_dcui(reports: Sequence[Report]) -> Figure:
-    terms = [report.triage.terms for report in reports]
-    assumed = sum(bool(one and one.assumed) for one in terms)
-    basis = f"By the literal rules. The PHQ or experience was assumed in {assumed} sessions."
+    given = [report.session for report in reports]
+    basis = (
+        f"By the literal rules. Of {len(given)} sessions, the PHQ was assumed in "
+        f"{sum(one.phq8 is None and one.phq9 is None for one in given)} and the therapist's "
+        f"experience in {sum(one.experience_years is None for one in given)}."
+    )
     indices = _mean([report.triage.dcui for report in reports])
     return Figure("Mean D-CUI", indices, Estimate(0.370, 0.322, 0.419), basis)
 
@@ -93,14 +100,13 @@ def loss_reduction(adapter: Path | None) -> Figure:
     logs = max(
         (json.loads(state.read_bytes())["log_history"] for state in states), key=len, default=[]
     )
-    losses = [(log["step"], log["loss"]) for log in logs if "loss" in log]
+    logs = [log for log in logs if known(log.get("loss")) is not None]
     here, basis = None, "Not measured: it needs an --adapter with its run folder."
-    if len(losses) > 1:
-        (_, first), (steps, last) = losses[0], losses[-1]
-        here, basis = (
-            1 - last / first,
-            f"Training loss: {first:.3f} to {last:.3f} in {steps} steps.",
-        )
+    if len(logs) > 1:
+        span = max(1, round(_LOSS_SPAN * len(logs)))
+        first, last = (fmean(log["loss"] for log in end) for end in (logs[:span], logs[-span:]))
+        here = 1 - last / first
+        basis = f"Training loss: {first:.3f} to {last:.3f} in {logs[-1]['step']} steps."
     return Figure("Loss reduction", Estimate(here), Estimate(0.852), basis)
 
 
@@ -110,5 +116,5 @@ def speed(seconds_each: float) -> Figure:
 
 
 def _mean(values: Sequence[float | None]) -> Estimate:
-    known = [value for value in values if value is not None]
-    return bootstrap(np.mean, known) if known else Estimate(None)
+    present = [value for value in values if value is not None]
+    return bootstrap(np.mean, present) if present else Estimate(None)

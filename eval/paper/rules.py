@@ -11,6 +11,11 @@ _OPEN_QUESTION = re.compile(
     r"(?:(?:so|and|okay|well|now|um) )*"
     r"(?:what|how|why|describe|(?:(?:can|could) you )?tell me|in what ways?)\b"
 )
+# Without punctuation, a question can begin anywhere in a turn.
+_ANY_QUESTION = re.compile(
+    r"\b(?:(?:what|how|why|where|when|who) (?:is|are|was|were|do|does|did|would|could|might|will)"
+    r"|(?:do|did|are|were|have|can|could|would) you)\b"
+)
 _REFLECTION = re.compile(
     r"\b(?:(?:it|that|you) (?:sounds?|seems?)|sounds like|seems like|you're (?:feeling|saying)"
     r"|what i(?: hear|'m hearing)|that must)\b|^(?:so )?you (?:feel|felt)\b"
@@ -28,7 +33,8 @@ def technique(turn: Turn) -> Behaviour | None:
     said = [unpunctuated(sentence) for sentence in sentences(turn.text)]
     reflects = any(map(_REFLECTION.search, said))
     asks = any(_OPEN_QUESTION.match(one) and not _REFLECTION.match(one) for one in said)
-    if turn.role is not Role.THERAPIST or asks == reflects:
+    also_asks = "?" in turn.text or any(map(_ANY_QUESTION.search, said))
+    if turn.role is not Role.THERAPIST or asks == reflects or (reflects and also_asks):
         return None
     return Behaviour.QUESTION if asks else Behaviour.REFLECTION
 

@@ -53,6 +53,7 @@ def test_ids_are_a_list_or_a_table(tmp_path, text):
         ("What I hear is that you're tired.", "reflection"),
         ("do you travel a lot", None),
         ("That sounds hard. What happened?", None),
+        ("that sounds hard how do you cope", None),
     ],
 )
 def test_the_rules_label_only_clear_cases(text, expected):
@@ -61,6 +62,9 @@ def test_the_rules_label_only_clear_cases(text, expected):
 
 def test_the_command_prints_each_figure_beside_the_papers(preceptor, daic, tmp_path):
     (tmp_path / "ids.txt").write_text("\n".join([*IDS, "999"]))
+    scores = "".join(f"{name},1,18,0\n" for name in IDS)
+    header = "Participant_ID,PHQ8_Binary,PHQ8_Score,Gender\n"
+    (daic / "train_split_Depression_AVEC2017.csv").write_text(header + scores)
     options = ("--ids", tmp_path / "ids.txt", "--out", tmp_path / "out", "--writer", "none")
     printed = preceptor("eval", "paper", daic, *options).stdout
     assert "Labels from rules: 8 open questions and 8 reflections" in printed
@@ -68,8 +72,9 @@ def test_the_command_prints_each_figure_beside_the_papers(preceptor, daic, tmp_p
     results = json.loads((tmp_path / "out/paper.json").read_text())
     figures = {name: figure["here"] for name, figure in results["figures"].items()}
     assert figures.pop("loss_reduction") is None and None not in figures.values()
-    # Assumed: 0.35 * 10/24 + 0.25 * (1 - 0.3) = 0.321; risk and volatility add a little.
-    assert figures["dcui"] == pytest.approx(0.33, abs=0.02)
+    # 0.35 * 18/24 + 0.25 * (1 - 0.3) = 0.438; risk and volatility add a little.
+    assert 0.437 < figures["dcui"] < 0.47
+    assert "the PHQ was assumed in 0 and the therapist's experience in 2" in printed
     turns = read_table(tmp_path / "out/turns.csv").rows
     assert figures["technique_accuracy"] == sum(t["rule"] == t["coded"] for t in turns) / 16
     table = read_sessions_table(tmp_path / "out/split.csv")
