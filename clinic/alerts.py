@@ -7,12 +7,14 @@ from ..schema.errors import SettingsError
 from . import sessions
 from .channels import Notice, delivery_fault, post_webhook, send_mail
 from .people import Job, Person, everyone, find_person
-from .sessions import UNANSWERED, StoredSession
+from .sessions import UNANSWERED
 from .store import SYSTEM, Store
 
 WEBHOOK = ""
 """The recipient that is no person."""
 _FIRST_RETRY_S, _LONGEST_RETRY_S = 5, 300
+_WAITING = f"sessions INDEXED BY sessions_unanswered WHERE {UNANSWERED}"
+_GONE = "This address is no longer in use."
 _log = logging.getLogger(__name__)
 
 
@@ -22,16 +24,17 @@ def dispatch(store: Store, base_url: str) -> None:
     _address(store)
     for number, escalation, recipient in store.run(
         "SELECT session, escalation, recipient FROM sessions JOIN messages ON session = number "
-        f"WHERE {UNANSWERED} AND sent_at IS NULL AND retry_at <= ? ORDER BY attempts_made, priority",
+        f"WHERE {UNANSWERED} AND sent_at IS NULL AND retry_at <= ? "
+        "ORDER BY attempts_made, priority",
         time.time(),
     ):
         _send(store, (number, escalation, recipient), base_url)
 
 
-def recipients(people: list[Person], session: StoredSession) -> tuple[list[Person], list[Person]]:
+def recipients(people: list[Person], therapist_id: str | None) -> tuple[list[Person], list[Person]]:
     """Who is told first, and who else if nobody acknowledges. Administrators are the last resort:
     they cannot open the session, but they can find someone who can."""
-    trainee = (session.therapist_id or "").casefold()
+    trainee = (therapist_id or "").casefold()
     chief = {
         p.supervisor.casefold() for p in people if p.supervisor and p.name.casefold() == trainee
     }
@@ -49,17 +52,38 @@ def recipients(people: list[Person], session: StoredSession) -> tuple[list[Perso
 def gaps(store: Store) -> list[str]:
     """What would keep an alert from reaching someone who can act on it."""
     settings = store.settings
-    supervisors = [p for p in everyone(store) if p.role is Job.SUPERVISOR and p.active]
+    supervisors = store.run(
+        "SELECT name, email, on_duty FROM people WHERE role = ? AND active", Job.SUPERVISOR
+    )
     found = []
     if not (settings.mail or settings.webhook):
         found.append("Alerts are not sent: settings.yaml names no mail server and no webhook.")
-    if settings.mail and (silent := [p.name for p in supervisors if not p.email]):
+    for fault in store.column(
+        f"SELECT DISTINCT fault FROM messages WHERE fault IS NOT NULL AND fault != ? "
+        f"AND session IN (SELECT number FROM {_WAITING})",
+        _GONE,
+    ):
+        found.append(f"An alert has not been delivered, and will be tried again. {fault}")
+    if settings.mail and (silent := [name for name, email, _ in supervisors if not email]):
         found.append(f"No e-mail address, so no alerts, for: {', '.join(silent)}.")
-    if not any(person.on_duty for person in supervisors):
+    if not any(on_duty for *_, on_duty in supervisors):
         found.append(
             "No supervisor is on duty, to take unanswered alerts and sessions without a supervisor."
         )
     return found
+
+
+def send_test(store: Store, base_url: str) -> dict[str, str | None]:
+    """A marked test to everyone who could be told. Gives each one's fault, or None."""
+    settings, faults = store.settings, {}
+    staff = [p for p in everyone(store) if p.role is not Job.TRAINEE and p.active and p.email]
+    names = [person.name for person in staff if settings.mail] + [WEBHOOK] * bool(settings.webhook)
+    for name in names:
+        try:
+            faults[name or "the webhook"] = _deliver(store, name, Notice("test", False, base_url))
+        except Exception as error:
+            faults[name or "the webhook"] = delivery_fault(error)
+    return faults
 
 
 def _escalate(store: Store) -> None:
@@ -77,14 +101,14 @@ def _address(store: Store) -> None:
     if not (settings.mail or settings.webhook):
         return
     people = everyone(store) if settings.mail else []
-    for session in sessions.select(store, (UNANSWERED,), "alerted_at"):
-        stages = recipients(people, session)[: 2 if session.escalated_at else 1]
-        for escalation, told in enumerate(stages):
+    for therapist_id in store.column(f"SELECT DISTINCT therapist_id FROM {_WAITING}"):
+        for escalation, told in enumerate(recipients(people, therapist_id)):
             for name in [person.name for person in told] + [WEBHOOK] * bool(settings.webhook):
                 store.run(
                     "INSERT OR IGNORE INTO messages (session, escalation, recipient) "
-                    "SELECT number, ?, ? FROM sessions WHERE number = ?",
-                    *(escalation, name, session.number),
+                    f"SELECT number, ?1, ?2 FROM {_WAITING} AND therapist_id IS ?3 "
+                    "AND (escalated_at IS NOT NULL OR NOT ?1)",
+                    *(escalation, name, therapist_id),
                 )
 
 
@@ -98,8 +122,8 @@ def _send(store: Store, message: tuple[int, int, str], base_url: str) -> None:
         *(now, _FIRST_RETRY_S, _LONGEST_RETRY_S, *message, now),
     ):
         return
-    failed = sessions.get(store, number).status == "failed"
-    notice = Notice(failed, bool(escalation), f"{base_url.rstrip('/')}/sessions/{number}")
+    event = "failed" if sessions.get(store, number).status == "failed" else "immediate"
+    notice = Notice(event, bool(escalation), f"{base_url.rstrip('/')}/sessions/{number}")
     try:
         _deliver(store, recipient, notice)
     except Exception as error:
@@ -118,4 +142,4 @@ def _deliver(store: Store, recipient: str, notice: Notice) -> None:
     elif settings.mail and person and person.active and person.email:
         send_mail(settings.mail, person.email, notice)
     else:
-        raise SettingsError("This address is no longer in use.")
+        raise SettingsError(_GONE)

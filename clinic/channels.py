@@ -1,11 +1,11 @@
-"""E-mail and webhooks. A notice is a link and fixed words: nothing of a session, not even its id."""
+"""E-mail and webhooks. A notice is a link and fixed words: not even a session's id."""
 
 import os
 import smtplib
 import ssl
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import httpx
 
@@ -13,20 +13,27 @@ from ..schema.errors import safe_cause
 from .settings import MailSettings
 
 _TIMEOUT_S = 10
+_SUBJECTS = {
+    "immediate": "A session needs you now",
+    "failed": "A session could not be reviewed",
+    "test": "This is only a test",
+}
 
 
 class Notice(NamedTuple):
-    failed: bool
+    event: Literal["immediate", "failed", "test"]
     escalated: bool
     link: str
 
     @property
     def subject(self) -> str:
-        what = "A session could not be reviewed" if self.failed else "A session needs you now"
+        what = _SUBJECTS[self.event]
         return f"Not acknowledged: {what}" if self.escalated else what
 
     @property
     def text(self) -> str:
+        if self.event == "test":
+            return f"{self.subject}. Check that this link opens the workspace:\n{self.link}\n"
         return f"{self.subject}. A supervisor should open it and acknowledge it:\n{self.link}\n"
 
 
@@ -49,7 +56,7 @@ def post_webhook(url: str, notice: Notice) -> None:
     """`text` is the field that Slack, Teams and Mattermost show."""
     body = {
         "text": notice.text,
-        "event": "failed" if notice.failed else "immediate",
+        "event": notice.event,
         "escalated": notice.escalated,
         "link": notice.link,
     }

@@ -96,6 +96,11 @@ def has_withdrawn(store: Store, client_id: str | None) -> bool:
     return bool(store.value("SELECT 1 FROM withdrawals WHERE client_id = ?", client_id))
 
 
+def is_stored(store: Store, source: Source) -> bool:
+    query = "SELECT 1 FROM sessions WHERE session_id = ? AND digest = ?"
+    return bool(store.value(query, source.id, source.digest))
+
+
 def count_refused(store: Store) -> int:
     return store.value("SELECT count(*) FROM refusals")
 

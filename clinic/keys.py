@@ -27,7 +27,7 @@ def provide_key(path: Path, store: Path) -> str:
         raise StoreError(f"{path}: a key inside the store protects nothing. Keep it elsewhere.")
     if not path.exists():
         private_folder(path.parent)
-        with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb", 0) as file:
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb", 0) as file:
             try:
                 file.write(f"{secrets.token_hex(32)}\n".encode())
                 os.fsync(file.fileno())

@@ -9,6 +9,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from ..schema.errors import SettingsError
+from .errors import NotFoundError
 from .people import Person, find_person
 from .store import Store
 
@@ -18,7 +19,7 @@ _HASHER = PasswordHasher()
 
 def reset_password(store: Store, actor: str, name: str) -> str:
     """A temporary password, which must be changed at the next sign-in. Ends any lock-out."""
-    password = "-".join(secrets.token_hex(2) for _ in range(4))
+    password = new_password()
     set_password(store, actor, name, password, temporary=True)
     return password
 
@@ -37,6 +38,8 @@ def set_password(
     """Signs the person out everywhere."""
     hashed = _HASHER.hash(password)
     with store.change(actor, "set_password", detail=name):
+        if find_person(store, name) is None:
+            raise NotFoundError(f"There is nobody named {name}. Add them first.")
         store.run(
             "UPDATE people SET password_hash = ?, temporary_password = ?, failures = 0 "
             "WHERE name = ?",
@@ -81,6 +84,10 @@ def signed_in(store: Store, token: str) -> Person | None:
     if now - rows[0]["seen_at"] > idle_s / 30:  # not a write to disk for every request
         store.run("UPDATE sign_ins SET seen_at = ? WHERE token_hash = ?", now, _hashed(token))
     return find_person(store, rows[0]["person"])
+
+
+def new_password() -> str:
+    return "-".join(secrets.token_hex(2) for _ in range(4))
 
 
 def new_token() -> str:

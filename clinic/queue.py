@@ -3,13 +3,17 @@
 from typing import NamedTuple
 
 from ..schema.report import Status
-from .sessions import EVERY, Condition, both
+from .sessions import EVERY, URGENT, Condition, both
 from .store import Store
 
 OPEN: Condition = ("signed_at IS NULL",)
 SIGNED_OFF: Condition = ("signed_at IS NOT NULL",)
 # Within a status, what nobody has acknowledged comes first.
 BY_URGENCY = "substr(priority, 1, 1), acknowledged_at IS NOT NULL, priority, number"
+ALERTS_FIRST = (
+    f"signed_at IS NULL AND (status IN {URGENT} OR alerts) IS TRUE DESC, held_on DESC, number DESC"
+)
+"""For a trainee, to whom the order must not tell a tier that is not yet released."""
 LATEST_FIRST = "signed_at DESC, number"
 
 
@@ -23,12 +27,20 @@ class QueueRow(NamedTuple):
     status: Status | None
     """None while the session waits for its first review."""
     reason: str | None
-    unassessed: bool
+    alerts: int
     alerted_at: float | None
     escalated_at: float | None
     acknowledged_by: str | None
     signed_at: float | None
     released: bool
+
+    @property
+    def tier(self) -> str:
+        return (self.status or "waiting").capitalize()
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.status in URGENT or self.alerts > 0
 
     @property
     def is_unanswered(self) -> bool:

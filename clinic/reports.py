@@ -8,10 +8,8 @@ from ..schema.labels import Talk
 from ..schema.report import Report
 from . import sessions
 from .errors import ConflictError
-from .sessions import StoredSession
+from .sessions import URGENT, StoredSession
 from .store import Store
-
-_URGENT = ("immediate", "failed")
 
 
 def load_report(store: Store, session: StoredSession) -> Report:
@@ -36,7 +34,7 @@ def save_report(store: Store, number: int, report: Report, supervisor: str | Non
     """Call within a transaction. `supervisor` is named when the change is that person's."""
     session = sessions.get(store, number)
     before = sessions.read_document(store, number, Report)
-    has_new_alert = bool(_alerts(report) - _alerts(before))
+    has_new_alert = adds_alert(report, before)
     if has_new_alert:  # An override did not weigh what was found after it.
         session.override_tier = session.override_reason = None
     entry = QueueEntry.of(with_override(report, session))
@@ -50,22 +48,27 @@ def save_report(store: Store, number: int, report: Report, supervisor: str | Non
         priority=_priority(entry),
         reason=entry.failure if entry.status == "failed" else entry.reason,
         alerts=entry.alerts,
-        unassessed=entry.unassessed_alert,
         model_alerted=session.model_alerted or (has_new_alert and not supervisor),
         measures=json.dumps(_measures(report)),
         override_tier=session.override_tier,
         override_reason=session.override_reason,
     )
-    if entry.status in _URGENT and (has_new_alert or entry.status != session.status):
+    if entry.status in URGENT and (has_new_alert or entry.status != session.status):
         _raise_alert(store, session, supervisor)
-    elif entry.status not in _URGENT and session.is_unanswered:
+    elif entry.status not in URGENT and session.is_unanswered:
         _end_alert(store, number, supervisor)
+
+
+def adds_alert(report: Report, before: Report | None) -> bool:
+    return bool(_alerts(report) - _alerts(before))
 
 
 def _raise_alert(store: Store, session: StoredSession, supervisor: str | None) -> None:
     """The session goes back into the queue. A supervisor needs no telling of their own finding."""
     number = session.number
-    sessions.update(store, number, alerted_at=time.time(), signed_at=None, signed_by=None)
+    sessions.update(
+        store, number, alerted_at=time.time(), signed_at=None, signed_by=None, released=False
+    )
     if supervisor:
         _end_alert(store, number, supervisor)
     else:

@@ -19,6 +19,9 @@ DocumentT = TypeVar("DocumentT", bound=BaseModel)
 Condition = tuple[str, *tuple[object, ...]]
 """SQL about a row of `sessions`, and the values of its parameters."""
 
+RATINGS = ("relevance", "triage", "actionability")
+"""What a supervisor may rate a report on, from 1 to 5."""
+URGENT = ("immediate", "failed")
 EVERY: Condition = ("1",)
 UNANSWERED = "alerted_at IS NOT NULL AND acknowledged_at IS NULL"
 UNSUPERVISED = """(therapist_id IS NULL OR therapist_id NOT IN (
@@ -55,7 +58,6 @@ class StoredSession(Record):
     priority: str
     reason: str | None
     alerts: int
-    unassessed: bool
     model_alerted: bool
     """Whether the models found an alert, whatever a supervisor made of it."""
     measures: Json[dict[str, float | None]]
@@ -71,6 +73,11 @@ class StoredSession(Record):
     signed_at: float | None
     signed_by: str | None
     released: bool
+
+    @property
+    def is_urgent(self) -> bool:
+        """Whether the trainee is told before release."""
+        return self.status in URGENT or self.alerts > 0
 
     @property
     def is_unanswered(self) -> bool:

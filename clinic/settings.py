@@ -56,6 +56,11 @@ class ClinicSettings(Record):
     smallest_group: int = Field(10, ge=2)
     review: ReviewSettings = ReviewSettings()
 
+    @property
+    def base_url(self) -> str:
+        """Where a link leads if the workspace is not running to say so."""
+        return self.url or f"http://127.0.0.1:{DEFAULT_PORT}"
+
 
 def load_settings(store: Path) -> ClinicSettings:
     return load_yaml(ClinicSettings, store / SETTINGS_FILE)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from ..schema.files import private_folder, write_private
+from ..schema.files import decode, private_folder, write_private
 from . import audit
 from .database import Connection, Row, connect, explained, migrate
 from .errors import StoreError
@@ -22,6 +22,11 @@ SYSTEM = "(preceptor)"
 def operator() -> str:
     """The actor of a command: whoever holds the key."""
     return f"({getpass.getuser()} at the command line)"
+
+
+def read_notice(folder: Path) -> str:
+    """What clients are told, as the clinic has edited it."""
+    return decode((folder / NOTICE_FILE).read_bytes(), NOTICE_FILE)
 
 
 class Store:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from ..report.grouping import grouped
 from ..review.session import Reviewer
 from ..schema.errors import SettingsError
 from ..schema.labels import Level, RiskKind, Tier
@@ -13,6 +14,7 @@ from ..schema.narrative import Claim, Section
 from ..schema.report import Report
 from ..schema.session import Turn
 from . import corrections, sessions
+from .database import Row
 from .errors import ConflictError, NotFoundError
 from .originals import load_original
 from .reports import load_report, save_report
@@ -21,6 +23,12 @@ from .store import Store
 
 _REVEALED_AROUND = 2
 _CHANGED = "The session changed while you were looking at it. Open it again, and repeat this."
+
+
+def comments_on(store: Store, number: int) -> dict[int, list[Row]]:
+    """By turn. Each has an id, an author and a text."""
+    query = "SELECT rowid AS id, turn, author, text FROM comments WHERE session = ? ORDER BY rowid"
+    return grouped(store.run(query, number), lambda row: row["turn"])
 
 
 def turn_of(report: Report, turn: int) -> Turn:
@@ -144,12 +152,7 @@ class Supervision:
             self._set(edited_sections=json.dumps(sorted({*self.session.edited_sections, section})))
             self._save(report)
 
-    def rate_alliance(self, rating: int | None) -> None:
-        self._open_report()
-        with self._logged("rate_alliance"):
-            self._set(alliance_rating=rating)
-
-    def sign_off(self, ratings: dict[str, int], release: bool) -> None:
+    def sign_off(self, ratings: dict[str, int], release: bool, alliance: int | None = None) -> None:
         """The session leaves the queue, and its recordings and feature files the store."""
         self._open_report()
         if self.session.is_unanswered:
@@ -160,6 +163,7 @@ class Supervision:
                 signed_at=time.time(),
                 signed_by=self.supervisor,
                 released=release,
+                alliance_rating=alliance,
                 ratings=json.dumps(ratings),
             )
 

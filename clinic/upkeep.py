@@ -28,9 +28,11 @@ def restore(backup: Path, target: Path, key_file: Path) -> None:
         store.run("DELETE FROM sign_ins")
 
 
-def rotate_key(store: Store, new_key_file: Path) -> None:
+def rotate_key(store: Store, key_file: Path, new_key_file: Path) -> None:
     """One transaction: after a crash, either the old key or the new opens the whole store."""
     key = provide_key(new_key_file, store.folder)
+    if key.lower() == read_key(key_file).lower():
+        raise StoreError(f"{new_key_file}: this is the present key. Name a file that is not there.")
     with store.connection() as db:
         # Leaving WAL mode is refused while another program has the store open with the old key.
         db.execute("PRAGMA journal_mode = DELETE")

@@ -3,21 +3,25 @@
 from filelock import FileLock
 
 from ..review.session import Reviewer
-from ..review.writing import Writer
+from ..review.writing import Writer, open_writer
 from ..schema.errors import WriterError
 from ..schema.report import Report
 from . import sessions
+from .alerts import dispatch
 from .corrections import carry_over, keep_feedback, load_corrections
+from .errors import StoreError
 from .history import history_of, with_known_experience
 from .originals import StoredSource, load_source
-from .reports import load_report, save_report
-from .sessions import Lane, StoredSession
+from .reports import adds_alert, load_report, save_report
+from .sessions import UNANSWERED, Lane, StoredSession
 from .store import SYSTEM, Store
 
 _MOST_ATTEMPTS = 3
 _GIVEN_UP = "The program stopped each time that it reviewed this session. Add it again to retry."
 _WRITTEN_AT_ONCE = 8
-UNWRITTEN = (
+# Today's upload goes ahead of a backlog; within a batch, history comes first.
+_NEXT = f"attempts > {_MOST_ATTEMPTS + 1}, received_at DESC, held_on, number"
+_UNWRITTEN = (
     "NOT written AND due IS NULL AND signed_at IS NULL AND status != 'failed' "
     "AND measures ->> 'dcui' IS NOT NULL"
 )
@@ -27,26 +31,38 @@ def review_next(store: Store, reviewer: Reviewer, lane: Lane) -> int | None:
     """The number of the session that was reviewed; None if none is waiting."""
     # The system frees this lock when a process dies, so no claim outlives its worker.
     with FileLock(store.folder / f"{lane}.lock", mode=0o600):
-        # Today's upload goes ahead of a backlog; within a batch, history comes first.
-        waiting = sessions.select(store, ("due = ?", lane), "received_at DESC, held_on, number", 1)
+        waiting = sessions.select(store, ("due = ?", lane), _NEXT, 1)
         if not waiting:
             return None
         session = waiting[0]
         sessions.update(store, session.number, attempts=session.attempts + 1)
         source = load_source(store, session)
         report = _review(store, reviewer, session, source)
-        with store.transaction():
-            if sessions.is_current(store, session):
-                sessions.write_document(store, session.number, source.original)
-                sessions.update(store, session.number, due=None, attempts=0)
-                save_report(store, session.number, report)
-                store.log(SYSTEM, "review", session.number)
+        try:
+            _finish(store, session, source, report)
+        except StoreError:  # A full disk is not this session's fault.
+            sessions.update(store, session.number, attempts=session.attempts)
+            raise
         return session.number
+
+
+def review_all(store: Store, reviewer: Reviewer, base_url: str) -> None:
+    """What the workspace's jobs do, until nothing is due: for when it is not running."""
+    for lane in Lane:
+        while number := review_next(store, reviewer, lane):
+            if store.value(f"SELECT {UNANSWERED} FROM sessions WHERE number = ?", number):
+                dispatch(store, base_url)
+    try:
+        with open_writer(reviewer.settings) as writer:
+            while writer and write_next(store, reviewer, writer):
+                dispatch(store, base_url)
+    finally:
+        dispatch(store, base_url)
 
 
 def write_next(store: Store, reviewer: Reviewer, writer: Writer) -> int:
     """Let the language model refine a few reports, the urgent first. Gives how many."""
-    due = sessions.select(store, (UNWRITTEN,), "priority", _WRITTEN_AT_ONCE)
+    due = sessions.select(store, (_UNWRITTEN,), "priority", _WRITTEN_AT_ONCE)
     unfinished = writer.unfinished
     drafts = [load_report(store, session) for session in due]
     copies = (draft.model_copy(deep=True) for draft in drafts)
@@ -59,12 +75,24 @@ def write_next(store: Store, reviewer: Reviewer, writer: Writer) -> int:
             keep_feedback(report, written, ("strengths", "growth", "alliance", "questions"))
         keep_feedback(report, draft, session.edited_sections)
         with store.transaction():
-            if sessions.is_current(store, session):
+            if not sessions.is_current(store, session):
+                continue
+            # Feedback that was signed for meanwhile stands, unless there is an alert to tell of.
+            if adds_alert(report, draft) or not sessions.get(store, session.number).signed_at:
                 save_report(store, session.number, report)
                 store.log(SYSTEM, "write", session.number)
     if writer.unfinished > unfinished:
         raise WriterError("The writer did not finish some reports. Their triage stands.")
     return len(due)
+
+
+def _finish(store: Store, session: StoredSession, source: StoredSource, report: Report) -> None:
+    with store.transaction():
+        if sessions.is_current(store, session):
+            sessions.write_document(store, session.number, source.original)
+            sessions.update(store, session.number, due=None, attempts=0)
+            save_report(store, session.number, report)
+            store.log(SYSTEM, "review", session.number)
 
 
 def _review(

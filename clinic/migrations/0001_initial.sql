@@ -42,7 +42,6 @@ CREATE TABLE sessions (
     priority TEXT NOT NULL DEFAULT '9',
     reason TEXT,
     alerts INTEGER NOT NULL DEFAULT 0,
-    unassessed INTEGER NOT NULL DEFAULT 0,
     model_alerted INTEGER NOT NULL DEFAULT 0,
     measures TEXT NOT NULL DEFAULT '{}',
 

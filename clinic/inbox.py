@@ -1,0 +1,83 @@
+"""The watched folder. A file leaves it once every session in it is safely in the store."""
+
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..ingest.sessions_table import read_sessions_table
+from ..ingest.sources import Source
+from ..schema.errors import InputError, SettingsError
+from .intake import Intake, accept_all, listed, sources_in
+from .store import Store
+
+TABLE_FILE = "sessions.csv"
+ACTOR = "(watched folder)"
+Stamp = tuple[int, int]
+"""A file's size, and when it was last changed."""
+
+
+class Inbox:
+    """A file is read after `quiet_s` without change, and removed only after `keep_s`: a copy that
+    had merely stalled then arrives whole, as another session."""
+
+    def __init__(self, store: Store, folder: Path, quiet_s: float = 1, keep_s: float = 60) -> None:
+        self.store, self.folder = store, folder.resolve()
+        if not folder.is_dir() or store.folder.resolve().is_relative_to(self.folder):
+            raise SettingsError(f"{folder}: give --watch a folder that exists, without the store.")
+        self._table = self.folder / TABLE_FILE
+        self._quiet_s, self._keep_s = quiet_s, keep_s
+        self._since: dict[tuple[Path, Stamp], float] = {}
+        self._read: dict[Path, Stamp] = {}
+        self._stored: set[Path] = set()
+
+    def collect(self) -> int:
+        """One look. Gives the number of new sessions."""
+        now, stamps = time.monotonic(), self._stamps()
+        self._since = {seen: self._since.get(seen, now) for seen in stamps.items()}
+        age = {file: now - since for (file, _), since in self._since.items()}
+        settled = {file: stamp for file, stamp in stamps.items() if age[file] >= self._quiet_s}
+        if not settled.items() <= self._read.items():
+            return self._accept(settled)
+        # The files of a session go together, or what is left would be read as another.
+        if all(age.get(file, self._keep_s) >= self._keep_s for file in self._stored):
+            for file in self._stored & settled.keys():
+                file.unlink()
+                del self._read[file]
+            self._stored = set()
+        return 0
+
+    def _accept(self, settled: dict[Path, Stamp]) -> int:
+        if not settled.keys() - {self._table}:
+            return 0
+        if not self._table.is_file():
+            raise InputError(f"Files are waiting for a {TABLE_FILE} that records their consent.")
+        if self._table not in settled:
+            return 0
+        table = read_sessions_table(self._table)
+        if not table.has_consent_column:
+            raise InputError(f"{TABLE_FILE} has no consent column, so nothing is read. Add one.")
+        sources = sources_in(self.store, [self.folder], self._table)
+        ready = (source for source in sources if _files([source]) <= settled.keys())
+        intake = accept_all(self.store, ACTOR, (listed(source, table) for source in ready))
+        self._read, self._stored = settled, _replaceable(intake) - {self._table}
+        return sum(receipt.is_new for _, receipt in intake.receipts)
+
+    def _stamps(self) -> dict[Path, Stamp]:
+        if not self.folder.is_dir():
+            raise InputError("The folder is gone. Put it back, or mount its disk.")
+        found = {file: file.stat() for file in self.folder.rglob("*") if file.is_file()}
+        return {file: (stat.st_size, stat.st_mtime_ns) for file, stat in found.items()}
+
+
+def _replaceable(intake: Intake) -> set[Path]:
+    """A zip can hold more than its sessions, so it stays."""
+    whole = [source for source, receipt in intake.receipts if receipt.is_whole]
+    partial = [source for source, receipt in intake.receipts if not receipt.is_whole]
+    loose = [source for source in whole if isinstance(source.path, Path)]
+    return _files(loose) - _files([*partial, *intake.refused])
+
+
+def _files(sources: Iterable[Source]) -> set[Path]:
+    files = (f for one in sources for f in (one.path, *one.companions, *one.other_speakers))
+    places = (file if isinstance(file, Path) else file.content for file in files)
+    return {place for place in places if isinstance(place, Path)}
