@@ -1,8 +1,10 @@
 """The text of a document: Markdown, plain text, DOCX, PDF, RTF or HTML."""
 
+import html
 import io
 import logging
 import re
+import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -15,7 +17,10 @@ from .grids import read_text, tidy
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MARKS = {f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}tab": "\t", f"{_WORD}noBreakHyphen": "-"}
-_HTML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|body|p)\b", re.I)
+_NOTES = re.compile(r"word/(?:comments|footnotes|endnotes)\.xml")
+_HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|meta|body|table|div|h1|p)\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,23 @@ def word_blocks(name: str, data: bytes) -> list[Block]:
         raise InputError(f"{name}: this is not a readable document. Save it as DOCX.") from None
 
 
+def word_notes(data: bytes) -> list[str]:
+    """The comments and footnotes of a DOCX that `word_blocks` has read."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = [part for part in archive.namelist() if _NOTES.fullmatch(part)]
+        return [line for part in parts for line in office_lines(archive.read(part))]
+
+
+def office_lines(xml: bytes) -> list[str]:
+    """The paragraphs of any office program's XML, whole or damaged."""
+    broken = re.sub(
+        r"</(?:\w+:p|si)>|<\w+:(?:br|line-break)\b[^<>]*>", "\n", xml.decode(errors="replace")
+    )
+    spaced = re.sub(r"<\w+:(?:tab|s)\b[^<>]*>", " ", broken)
+    text = tidy(html.unescape(re.sub(r"<[^<>]*>", "", spaced)))
+    return [line.strip() for line in text.split("\n") if line.strip()]
+
+
 def _heading_level(style: str) -> int:
     match = re.fullmatch(r"heading (\d)|title", style.lower())
     return int(match[1] or 1) if match else 0
@@ -119,11 +141,14 @@ class _HtmlText(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.pieces: list[str] = []
-        self._hidden = False
+        self._hidden = self._in_cell = False
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._hidden = tag in ("style", "script", "title")
-        if re.fullmatch(r"h\d", tag):
+        self._in_cell = tag in ("td", "th") or (self._in_cell and tag != "tr")
+        if self._in_cell:  # a row stays on one line
+            self.pieces.append(" " if tag in ("p", "br", "div") else "")
+        elif re.fullmatch(r"h\d", tag):
             self.pieces.append(f"\n{'#' * int(tag[1])} ")
         elif tag in ("p", "br", "div", "li", "tr"):
             self.pieces.append("\n")
@@ -132,6 +157,7 @@ class _HtmlText(HTMLParser):
         self._hidden = False
         if tag in ("td", "th"):
             self.pieces.append("\t")
+            self._in_cell = False
 
     def handle_data(self, data: str) -> None:
         if not self._hidden:

@@ -6,8 +6,9 @@ import io
 import re
 import unicodedata
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, Protocol
 
 from ..schema.errors import InputError
@@ -20,8 +21,9 @@ Cells = tuple[int, list[str]]
 _DELIMITERS = ",\t;|"
 _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad\x00\x1a]|\x1b\\[[0-9;]*m")
 # Full-width letters, digits and the full stop, and spaces that do not break.
-_NARROW = {code: code - 0xFEE0 for code in range(0xFF0E, 0xFF5B)} | {0xA0: 32, 0x202F: 32}
-_LINE_END = re.compile("\r\r\n|[\r\x0b\x0c\x85\u2028\u2029]\n?")
+_WIDE = re.compile("[\uff0e-\uff5a\xa0\u202f]")
+_LINE_END = re.compile("[\r\x0b\x0c\x85\u2028\u2029]\n?")
+_LINE = re.compile(r".*\n|.+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19]")
 _LEGACY_OFFICE = b"\xd0\xcf\x11\xe0"
 _WIDEST_SHEET = 1024
@@ -46,13 +48,13 @@ class Delimited:
         reader = self._reader(quoted=lenient or self._is_quoted(), strict=not lenient)
         line = 1
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
+            if any(cells := list(map(str.strip, row))):
                 yield line, cells
             line = reader.line_num + 1
 
     def _reader(self, quoted: bool, strict: bool) -> Any:
         return csv.reader(
-            io.StringIO(self.text),
+            (line[0] for line in _LINE.finditer(self.text)),  # StringIO takes 4 bytes a character
             delimiter=self.delimiter,
             quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
             skipinitialspace=True,
@@ -93,8 +95,11 @@ def read_text(name: str, data: bytes) -> str:
 
 def tidy(text: str) -> str:
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text).translate(_NARROW)
-    return _LINE_END.sub("\n", _INVISIBLE.sub("", text))
+        text = unicodedata.normalize("NFC", text)
+        text = _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    return _LINE_END.sub(
+        "\n", _INVISIBLE.sub("", text.replace("\r\r\n", "\n").replace("\r\n", "\n"))
+    )
 
 
 def read_grids(name: str, data: bytes) -> list[tuple[str, list[Grid]]]:
@@ -118,21 +123,42 @@ def read_workbook(name: str, data: bytes) -> dict[str, Sheet]:
     limits.open_zip(name, data).close()
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-            return {sheet.title: _read_sheet(sheet) for sheet in book.worksheets}
+            load = partial(openpyxl.load_workbook, io.BytesIO(data), read_only=True)
+            results = cache(lambda: load(data_only=True))
+            return {
+                sheet.title: _read_sheet(sheet, lambda title: results()[title])
+                for sheet in load().worksheets
+            }
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError(f"{name}: this is not a readable workbook. Save it as XLSX.") from None
 
 
-def _read_sheet(sheet: Any) -> Sheet:
+def _read_sheet(sheet: Any, results_of: Callable[[str], Any]) -> Sheet:
+    """A spreadsheet takes speech that opens with `-` or `=` for a formula, which has no result."""
+    rows = _values(sheet)
+    if any(str(cell).startswith(("=", "<openpyxl")) for row in rows for cell in row):
+        rows = [
+            list(map(_result, *pair))
+            for pair in zip(rows, _values(results_of(sheet.title)), strict=False)
+        ]
+    return Sheet([(line, list(map(_shown, row))) for line, row in enumerate(rows, start=1) if row])
+
+
+def _result(typed: object, result: object) -> object:
+    is_speech = isinstance(typed, str) and "(" not in typed.partition(" ")[0] and " " in typed
+    return (
+        typed[1:] if isinstance(typed, str) and is_speech and result in (None, "#NAME?") else result
+    )
+
+
+def _values(sheet: Any) -> list[Any]:
     sheet.reset_dimensions()  # some programs declare too few rows
-    rows = enumerate(sheet.iter_rows(), start=1)
-    return Sheet([(line, list(map(_shown, row[:_WIDEST_SHEET]))) for line, row in rows if row])
+    return [row[:_WIDEST_SHEET] for row in sheet.iter_rows(values_only=True)]
 
 
-def _shown(cell: Any) -> str:
+def _shown(value: object) -> str:
     """A cell as the person who typed it sees it."""
-    match value := cell.value:
+    match value:
         case None:
             return ""
         case datetime.datetime() if value.year > 1904:

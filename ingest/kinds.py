@@ -1,14 +1,15 @@
 """What a file in a folder of sessions is, from its name and its first bytes."""
 
+import contextlib
 import re
 from enum import Enum, auto
 
 from ..schema.errors import InputError
 from . import limits
 from .files import File, read_file, size_of
-from .formats.table import TURN_COLUMNS
+from .formats.table import TABLE_SUFFIXES, TURN_COLUMNS
 from .sessions_table import SESSION_COLUMNS
-from .tables import parse_tables
+from .tables import MissingColumnsError, parse_tables
 
 
 class Kind(Enum):
@@ -33,6 +34,7 @@ _CLUTTER = re.compile(
     re.I,
 )
 _CHAT = re.compile(r"(?:meeting_saved_(?:new_)?|.*recordingnew)?chat\.txt", re.I)
+_CHAT_LINE = re.compile(rb"\d\d:\d\d:\d\d(?:\s+From\b|\t)")
 FEATURE_TOOLS = (
     r"covarep|formant|clnf|openface|opensmile|e?gemaps|py-?feat|boaw|bovw|cnn_|densenet|vgg"
 )
@@ -56,12 +58,12 @@ def kind_of(file: File) -> Kind:
         return Kind.RECORDING
     if suffix == ".zip":
         return Kind.ARCHIVE
-    if _CHAT.fullmatch(file.name):
-        return Kind.CHAT
     try:
+        if _CHAT.fullmatch(file.name) and _CHAT_LINE.search(read_file(file, _HEAD_BYTES)):
+            return Kind.CHAT
         if _holds_features(file):
             return Kind.FEATURES
-        is_table = suffix in (".csv", ".tsv", ".xlsx")
+        is_table = suffix in TABLE_SUFFIXES
         return Kind.RECORDS if is_table and _holds_records(file) else Kind.TRANSCRIPT
     except InputError:
         return Kind.TRANSCRIPT
@@ -80,9 +82,18 @@ def _holds_records(file: File) -> bool:
     """A row for each session and no speech. In doubt it is a transcript, which cannot vanish."""
     if size_of(file) > _LARGEST_RECORDS_BYTES:
         return False
+    data = read_file(file)
+    with contextlib.suppress(MissingColumnsError):
+        parse_tables(file.name, data, ("text",), TURN_COLUMNS)
+        return False
     aliases = {**TURN_COLUMNS, **SESSION_COLUMNS, "speaker": ("interlocutor",)}
-    tables = parse_tables(file.name, read_file(file), ("session_id",), aliases)
-    if any({"text", "speaker"} & table.headings.keys() for table in tables):
+    tables = parse_tables(file.name, data, ("session_id",), aliases)
+    # Under a wider row, "Participant" is a speaker, and not the heading of the ids.
+    is_lower = any(
+        all(cells) and len(cells) > 1 and len(cells) >= len(tables[0].headings)
+        for _, cells in tables[0].above
+    )
+    if is_lower or any("speaker" in table.headings for table in tables):
         return False
     rows = tables[0].rows
     known = tables[0].headings.keys() & SESSION_COLUMNS.keys() - {"session_id"}

@@ -1,7 +1,9 @@
 """What a speaker's label says of their role, and whether it could also say who they are."""
 
+import difflib
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ..schema.labels import Role
 
@@ -41,6 +43,16 @@ def label_words(label: str) -> list[str]:
     return _LETTERS.findall(label.casefold())
 
 
+@lru_cache(maxsize=1024)
+def respelled(label: str) -> str:
+    """`Client` for `Cleint`, so that a slip of the finger is not another person."""
+    word = label.casefold()
+    if not (4 < len(word) < 13 and word.isalpha()) or word in ROLE_WORDS or word == "clint":
+        return label
+    roles = ("therapist", "client", "counsellor", "counselor", "patient")
+    return next(iter(difflib.get_close_matches(word, roles, cutoff=0.82)), "").title() or label
+
+
 def stated_role(label: str) -> Role:
     """The role that `label` gives on its own, as in `Client 2` or `Dana (therapist)`."""
     roles = {ROLE_WORDS[word] for word in label_words(label) if word in ROLE_WORDS}
@@ -52,7 +64,12 @@ def label_roles(labels: Iterable[str]) -> dict[str, Role]:
     """The role of each of one session's labels; unknown where they do not say."""
     stems = {label: " ".join(label_words(label)) for label in labels}
     roles = {label: stated_role(label) for label in stems}
-    by_stem = _paired(set(stems.values()), set(roles.values()))
+    # Pt is a patient, whoever else speaks; PT and Pat could be someone's name.
+    by_stem = {
+        stem: _ABBREVIATIONS[stem]
+        for label, stem in stems.items()
+        if stem in ("pt", "cl", "clt", "th", "ther") and not label.isupper()
+    } | _paired(set(stems.values()), set(roles.values()))
     return {
         label: by_stem.get(stems[label], role) if role is Role.UNKNOWN else role
         for label, role in roles.items()

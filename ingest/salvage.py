@@ -3,20 +3,25 @@
 import contextlib
 import json
 import re
+import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 
 from ..schema.errors import InputError
 from ..schema.labels import Role
 from ..schema.session import Turn
 from . import limits
-from .documents import plain_text, word_blocks
+from .documents import office_lines, plain_text, word_blocks
+from .formats.remarks import may_disclose
 from .formats.speakers import cut_line
 from .grids import read_workbook
 from .labels import is_anonymous, stated_role
 from .speech import Utterance, to_turns
 from .tables import Table
 
-_JSON_TEXT = re.compile(r'"(?:text|content|utterance)"\s*:\s*"((?:[^"\\]|\\.)*)')
+_JSON_TEXT = re.compile(r'"(?:text|content|utterance|transcript|message)"\s*:\s*"((?:[^"\\]|\\.)*)')
+_OFFICE_TEXT = frozenset({"content.xml", "word/document.xml", "xl/sharedStrings.xml"})
+_PROSE = re.compile(r"(?:[\w'’,.?!:;-]{1,30} ){2,}[\w'’,.?!]{1,30}")
 _CELL = re.compile(r'\s*"?([^,;|\t"]{0,30})"?[,;|\t]')
 _TRAILING_NUMBERS = re.compile(r'(?:[,;|\t]"?[\d.:]{0,15}"?){1,6}$')
 _CONSENT_COLUMN = re.compile(r'(?:^|[,;|\t])"?[\w ]{0,12}consent[\w ?]{0,20}"?(?:[,;|\t]|$)', re.I)
@@ -26,9 +31,10 @@ def salvage_table(table: Table) -> list[Turn]:
     """From rows that were refused, with any speech that slipped into a neighbouring cell."""
     if "consent" not in table.headings and any("consent" in column for column in table.columns):
         return []
-    utterances = []
+    utterances = [Utterance("", " ".join(cells), line=line) for line, cells in table.above]
     for row in table.rows:
-        slipped = [row[name] for name in ("speaker", "start", "end") if row[name].count(" ") > 2]
+        others = (cell for column, cell in row.cells.items() if column != "text")
+        slipped = [cell for cell in others if cell.count(" ") > 2 or may_disclose(cell)]
         speaker = "" if row["speaker"] in slipped else row["role"] or row["speaker"]
         utterances.append(Utterance(speaker, " ".join([row["text"], *slipped]), line=row.line))
     return within_limits(utterances)
@@ -59,14 +65,17 @@ def _lines(name: str, data: bytes) -> list[str]:
         with contextlib.suppress(InputError):
             sheets = read_workbook(name, data).values()
             return ["\t".join(cells) for sheet in sheets for _, cells in sheet.cells]
+        damage = contextlib.suppress(InputError, zipfile.BadZipFile, zlib.error, EOFError)
+        with damage, limits.open_zip(name, data) as archive:
+            parts = _OFFICE_TEXT.intersection(archive.namelist())
+            return [line for part in parts for line in office_lines(archive.read(part))]
         return []
     try:
         text = plain_text(name, data)
     except InputError:
         # Damage in one place leaves the rest readable.
-        return re.findall(
-            r"(?:[A-Za-z',.?:]+ ){3,}[A-Za-z',.?]+", data[: 1 << 20].decode("latin-1")
-        )
+        text = data[: limits.MEGABYTE].replace(b"\0", b"").decode(errors="replace")
+        return _PROSE.findall(re.sub("(?<=[a-zI])\ufffd(?=[a-z])", "'", text))
     return [_unescaped(said) for said in _JSON_TEXT.findall(text)] or text.split("\n")
 
 

@@ -128,7 +128,7 @@ def _info(table: Table, row: Row, day_first: bool | None) -> SessionInfo:
         "attributes": {
             column: cell
             for column, cell in row.cells.items()
-            if column not in SESSION_COLUMNS and row.value(column)
+            if column in table.headings and column not in SESSION_COLUMNS and row.value(column)
         },
     }
     try:

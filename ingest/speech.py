@@ -7,12 +7,19 @@ from dataclasses import dataclass, field, replace
 from ..schema.labels import Role
 from ..schema.session import Session, SessionInfo, Turn
 from . import limits
-from .labels import label_roles
+from .labels import label_roles, respelled, stated_role
 from .tables import parse_number
 
 UNKNOWN_SPEAKER = "Unknown"
 CLOCK = r"\d{1,3}:\d{1,2}(?::0?\d{1,2})?(?:[.,]\d{1,6})?"
-_CLOCK = re.compile(rf"[\[(]?(?:[\d/.-]{{8,10}}[T ])?({CLOCK})(?:Z| ?([ap])\.?m\.?)?[\])]?", re.I)
+DATE = r"\d{1,4}[/.-]\d\d?[/.-]\d{1,4}(?:T|,? )"
+_FRAMES, _ZONE = r"[:;]\d\d", r"Z|\+\d\d:?\d\d|(?<=:\d\d:\d\d)-\d\d:\d\d"
+_CLOCK = re.compile(
+    rf"[\[(]?(?:{DATE})?({CLOCK})(?:{_FRAMES}|{_ZONE}| ?([ap])\.?m\.?)?[\])]?", re.I
+)
+_WITH_UNITS = re.compile(r"(?:(\d+) ?h ?)?(\d+) ?m(?:in)? ?(?:(\d+) ?s(?:ec)?)?")
+_ROLE_AND_NAME = re.compile(r"(.+?) ?\((.+)\)")
+_EARLIEST_TIME_OF_DAY_S = 6 * 3600
 
 
 @dataclass(slots=True)
@@ -35,7 +42,9 @@ class Transcript:
 
 
 def parse_seconds(stamp: str) -> float | None:
-    """From `83.5`, `83,5 s`, `1:23.5`, `00:01:23,500` or `2:01:23 PM`."""
+    """From `83.5`, `83,5 s`, `1:23.5`, `00:01:23,500`, `1m23s` or `2:01:23 PM`."""
+    if "m" in stamp and (match := _WITH_UNITS.fullmatch(stamp)):
+        stamp = ":".join(match.groups("0"))
     if not (match := _CLOCK.fullmatch(stamp.strip())):
         return parse_number(stamp.removesuffix("s"))
     parts = [float(part) for part in match[1].replace(",", ".").split(":")]
@@ -74,9 +83,9 @@ def merge_runs(utterances: Iterable[Utterance]) -> list[Utterance]:
 def to_turns(utterances: Iterable[Utterance]) -> list[Turn]:
     """A turn for each utterance with words, and a role where its row or its label gives one."""
     spoken = [utterance for utterance in utterances if utterance.text.strip()]
-    spellings: dict[str, str] = {}
-    speakers = [_first_spelling(utterance.speaker, spellings) for utterance in spoken]
-    roles = label_roles(spellings.values())
+    names = _one_name_each(utterance.speaker for utterance in spoken)
+    speakers = [names[utterance.speaker] for utterance in spoken]
+    roles = label_roles(names.values())
     return [
         Turn(
             id=number,
@@ -97,6 +106,7 @@ def to_session(session_id: str, name: str, transcript: Transcript) -> Session:
     limits.check_count(name, len(utterances), limits.SESSION_TURNS, "turns in a session")
     characters = sum(len(utterance.text) for utterance in utterances)
     limits.check_count(name, characters, limits.SESSION_CHARACTERS, "characters in a session")
+    _count_from_first(transcript)
     return Session(
         id=session_id,
         turns=to_turns(utterances),
@@ -105,6 +115,31 @@ def to_session(session_id: str, name: str, transcript: Transcript) -> Session:
     )
 
 
-def _first_spelling(speaker: str, spellings: dict[str, str]) -> str:
-    label = " ".join(speaker.split()).rstrip(":.") or UNKNOWN_SPEAKER
-    return spellings.setdefault(label.casefold(), label)
+def _count_from_first(transcript: Transcript) -> None:
+    starts = (each.start for each in transcript.utterances if each.start is not None)
+    if (zero := next(starts, 0)) < _EARLIEST_TIME_OF_DAY_S:
+        return
+    for each in transcript.utterances:
+        each.start, each.end = (
+            None
+            if time is None or time < zero < time + 43_200
+            else round((time - zero) % 86_400, 3)
+            for time in (each.start, each.end)
+        )
+    transcript.notices.append("The file gives the time of day; times here count from its first.")
+
+
+def _one_name_each(speakers: Iterable[str]) -> dict[str, str]:
+    """Each person as first spelled. After `Client (Sam)`, both `Client` and `Sam` are that one."""
+    labels = {
+        speaker: respelled(" ".join(speaker.split()).rstrip(":.")) or UNKNOWN_SPEAKER
+        for speaker in dict.fromkeys(speakers)
+    }
+    spellings = {label.casefold(): label for label in reversed(labels.values())}
+    owners: dict[str, list[str]] = {}
+    for label in spellings.values():
+        if stated_role(label) is not Role.UNKNOWN and (match := _ROLE_AND_NAME.fullmatch(label)):
+            for part in match.groups():
+                owners.setdefault(part.casefold(), []).append(label)
+    spellings |= {part: found[0] for part, found in owners.items() if len(found) == 1}
+    return {speaker: spellings[label.casefold()] for speaker, label in labels.items()}

@@ -4,14 +4,15 @@ import csv
 import itertools
 import math
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..schema.errors import InputError
 from . import limits
 from .files import File, read_file
-from .grids import Grid, read_grids
+from .grids import Cells, Grid, read_grids
 
 Aliases = Mapping[str, Sequence[str]]
 """For each column's own name, the other headings that it may have, the likeliest first."""
@@ -22,9 +23,11 @@ SESSION_ID = (
 )
 ID_ALIASES: Aliases = {"session_id": (*SESSION_ID, "participant_id", "participant", "file", "id")}
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "?"})
+UNHEADED = "unheaded cells"
+"""In a row, but never among the columns."""
 _HEADER_WITHIN_ROWS = 40
 _LONGEST_HEADING = 200
-_RULE = re.compile(r"[-:=]{6,}")
+_RULE = re.compile(r"[-:=]{6,}|```")
 _UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")
 
 
@@ -52,6 +55,8 @@ class Table:
     headings: dict[str, str]
     """For each column's name, in order, its heading as typed."""
     rows: list[Row]
+    above: list[Cells] = field(default_factory=list)
+    """The title, or whatever else stands over the header."""
 
     @property
     def columns(self) -> list[str]:
@@ -101,17 +106,15 @@ def read_table(path: File, required: Sequence[str] = (), aliases: Aliases = ID_A
 
 def parse_tables(name: str, data: bytes, required: Sequence[str], aliases: Aliases) -> list[Table]:
     """A table for each sheet that has the `required` columns; one at least."""
-    tables = []
-    for sheet, readings in read_grids(name, data):
-        if table := find_table(sheet, readings, required, aliases):
-            tables.append(table)
-    if not tables:
-        raise MissingColumnsError(
-            f"{name}: found no header with the columns {', '.join(required)}. Name them in row 1."
-            if required
-            else f"{name}: the file is empty. Save the table again."
-        )
-    return tables
+    sheets = read_grids(name, data)
+    found = (find_table(sheet, readings, required, aliases) for sheet, readings in sheets)
+    if tables := [table for table in found if table]:
+        return tables
+    if not any(next(readings[0].rows(lenient=True), None) for _, readings in sheets):
+        raise MissingColumnsError(f"{name}: the file is empty. Save the table again.")
+    raise MissingColumnsError(
+        f"{name}: found no header with the columns {', '.join(required)}. Name them in row 1."
+    )
 
 
 def find_table(
@@ -127,14 +130,16 @@ def find_table(
             names = _name_columns(cells, aliases)
             fits = required or len(names) >= widths[len(widths) // 2]
             if fits and set(required) <= set(names.values()):
-                candidates.append((len(names), line, grid, cells, names))
+                candidates.append((len(names), line, grid, cells, names, top))
                 break
     if not candidates:
         return None
-    _, line, grid, header, names = max(candidates, key=lambda found: (found[0], -found[1]))
-    rows = list(itertools.islice(_rows(name, grid, line, header, names), limits.TABLE_ROWS + 1))
+    _, line, grid, header, names, top = max(candidates, key=lambda found: (found[0], -found[1]))
+    below = _rows(name, grid, line, header, aliases)
+    rows = list(itertools.islice(below, limits.TABLE_ROWS + 1))
     limits.check_count(name, len(rows), limits.TABLE_ROWS, "rows")
-    return Table(name, {column: header[at] for at, column in names.items()}, rows)
+    headings = {column: header[at] for at, column in names.items()}
+    return Table(name, headings, rows, [row for row in top if row[0] < line])
 
 
 def _key(heading: str) -> str:
@@ -157,23 +162,50 @@ def _name_columns(header: Sequence[str], aliases: Aliases) -> dict[int, str]:
 
 
 def _rows(
-    name: str, grid: Grid, header_line: int, header: list[str], names: Mapping[int, str]
+    name: str, grid: Grid, header_line: int, header: list[str], aliases: Aliases
 ) -> Iterator[Row]:
-    line, last = header_line, len(header) - 1
+    line, names = header_line, _name_columns(header, aliases)
+    spellings = {case(cell) for cell in header if cell for case in (str, str.lower, str.title)}
     try:
         for line, cells in grid.rows():
-            if line <= header_line or cells == header or _RULE.fullmatch("".join(cells)):
+            if line <= header_line or cells == header or _is_rule(cells):
                 continue
-            if grid.delimiter and any(cells[last + 1 :]):
-                if names.get(last) != "text":
+            # A table pasted under another can have its columns in another order.
+            if len(spellings.intersection(cells)) > 1:
+                again = _name_columns(cells, aliases)
+                if aliases.keys() & names.values() <= set(again.values()):
+                    header, names = cells, again
+                    continue
+            # Ids, speakers and codes repeat on a million rows: one copy of each will do.
+            cells = [sys.intern(cell) if len(cell) < 16 else cell for cell in cells]
+            row = {column: cells[at] for at, column in names.items() if at < len(cells)}
+            if len(cells) > len(names):
+                _add_unheaded(row, cells, names, grid.delimiter)
+                is_over = any(cells[len(header) :]) and names[max(names)] != "text"
+                if grid.delimiter and is_over:
                     raise InputError(
                         f"{name}:{line}: the row has more cells than the header. "
                         f"Put double quotes around any cell that holds {grid.delimiter!r}."
                     )
-                cells[last] = f"{grid.delimiter} ".join(filter(None, cells[last:]))
-            yield Row(line, {column: cells[at] for at, column in names.items() if at < len(cells)})
+            yield Row(line, row)
     except csv.Error:
         raise InputError(
             f"{name}:{line + 1}: a double quote is not closed, here or just below. "
             "Close it, and double any quote inside a cell."
         ) from None
+
+
+def _is_rule(cells: Sequence[str]) -> bool:
+    return cells[0][:1] in "-:=`" and bool(_RULE.fullmatch("".join(cells)))
+
+
+def _add_unheaded(
+    row: dict[str, str], cells: Sequence[str], names: Mapping[int, str], delimiter: str
+) -> None:
+    """Cells just right of the text are the rest of it: an unquoted comma cut them off."""
+    column = UNHEADED
+    for at, cell in enumerate(cells):
+        if at in names:
+            column = "text" if names[at] == "text" else UNHEADED
+        elif cell:
+            row[column] = f"{delimiter} ".join(filter(None, (row.get(column), cell)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from . import vocabulary as known
+from .lexicon import Sort, sort_of
 from .tokens import Found, Kind
 
 
@@ -33,6 +34,8 @@ _DATE = re.compile(
 _BIRTH = re.compile(r"\b(?:born|birth|birthday|birthdate|d\.?o\.?b)\b", re.I)
 _BIRTH_YEAR = re.compile(rf"\bborn in (?P<it>{_YEAR})", re.I)
 _LONG_AGO = re.compile(r"\b(?:19\d\d|200\d|nineteen)\b", re.I)
+_SPELLED = re.compile(r"(?<![\w'’-])[a-z](?:[ -][a-z]\b(?!['’])){2,30}", re.I)
+_SPELLING = re.compile(r"\b(?:name|surname|spell\w*|spelt)\b", re.I)
 
 # An amount is never an identifier: "I took 100 200 mg tablets".
 _AMOUNT = re.compile(
@@ -63,6 +66,7 @@ _PATTERNS = {
         r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
         rf"\b\w+(?: (?:dot|underscore) \w+){{0,3}}(?: \d+)? at \w+(?: dot |\.){_ENDING}",
         rf"\b(?:(?!is\b|at\b|it's\b)\w+ ){{1,2}}(?:at )?{_MAIL_HOST} {_ENDING}",
+        rf"\b(?:\w+(?: (?:dot|underscore) \w+){{1,3}}|[a-z]+ ?\d+) at {_MAIL_HOST}\b",
     ),
     Kind.URL: (r"\b(?:https?://|www\.)[^\s<>\"]*[\w/]", r"(?<![\w@])@[a-z][\w.]{2,}\w"),
     Kind.ID: (
@@ -78,6 +82,7 @@ _PATTERNS = {
         rf"{_HOUSE}{_STREET_NAME}{{1,3}}{_either(known.STREETS)}\b(?:,? {_FLAT})?",
         rf"\b(?:{_NUMERAL}[ -]){{1,4}}{_STREET_NAME}{{1,2}}{_ROAD}\b(?:,? {_FLAT})?",
         rf"\b(?:on|at|in|to|off|near|from) (?P<it>{_STREET_NAME}{{1,2}}{_ROAD})\b",
+        rf"{_HOUSE}(?:rue|calle|avenida|rua) (?:(?:de|du|des|del|la) ){{0,2}}\w+",
         r"\bp\.? ?o\.? box \d+|\b[a-z]\d[a-z] ?\d[a-z]\d\b",
         r"\b[a-z]{1,2}\d[a-z\d]? \d(?!am|pm|mg|ml|st|nd|rd|th)[a-z]{2}\b",
         r"(?:\bzip(?: code)?(?: is)?:?|(?-i:\b[A-Z]{2})) (?P<it>\d{5}(?:-\d{4})?)\b",
@@ -89,12 +94,24 @@ _SHAPES = [(kind, re.compile(each, re.I)) for kind, own in _PATTERNS.items() for
 def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
     """The likeliest reading first; later ones may overlap it."""
     yield from _birth_dates(text, asked=bool(_BIRTH.search(turn_before[-120:])))
+    yield from _spelled_names(text, turn_before[-120:])
     for kind, pattern in _SHAPES:
         for match in pattern.finditer(text):
             start, end = match.span("it" if "it" in pattern.groupindex else 0)
             is_amount = kind in (Kind.PHONE, Kind.ID) and _AMOUNT.match(text, end)
             if not is_amount and (kind is not Kind.PHONE or _is_phone(match[0])):
                 yield Found(start, end, kind)
+
+
+def _spelled_names(text: str, turn_before: str) -> Iterator[Found]:
+    """`K-I-M`, but not the stammer `I-I-I`, nor a word that is too hard to say aloud."""
+    for match in _SPELLED.finditer(text):
+        word = match[0][::2].lower()
+        if len(set(word)) < 3 or sort_of(word) is Sort.KEPT:
+            continue
+        is_asked = _SPELLING.search(turn_before + text[max(0, match.start() - 60) : match.start()])
+        if is_asked or sort_of(word) in (Sort.NAME, Sort.FOREIGN):
+            yield Found(*match.span(), Kind.NAME)
 
 
 def _birth_dates(text: str, asked: bool) -> Iterator[Found]:

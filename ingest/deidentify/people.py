@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 
 from . import vocabulary as known
-from .lexicon import Sort, is_personal, listed
+from .lexicon import Sort, is_everyday, is_personal, listed
 from .tokens import Kind, Token, Words
 
 _NAMING = re.compile(
-    r"\b(?:(?:my|your|his|her|their|first|last|maiden) name(?: is| was)?|surname(?: is)?|named)$"
+    r"\b(?:(?:my|your|his|her|their|first|last|maiden) name(?: is| was)?|surname(?: is)?|named"
+    rf"|(?:{'|'.join(sorted(known.RELATIONS))}) (?:name is|is called))$"
 )
 _MAYBE_NAMING = re.compile(
     r"\b(?:call (?:me|you|him|her)|called|i'm|i am|this is|thank you|morning)$"
@@ -26,6 +27,7 @@ _MASS_NOUNS = frozenset(
 _OBJECTS = frozenset({"me", "myself", "us", "him", "them"})
 _BETWEEN = frozenset({"of", "on", "my", "the", "all", "a"})
 _MEASURES = frozenset("mg milligrams pills tablets knife overdose daniels beam".split())
+_NAMED_AFTER_PEOPLE = frozenset("disease syndrome palsy inventory wesson anon".split())
 _BEFORE_PEOPLE = frozenset("with about for from after without mentioned saw see let".split())
 _SPEAKING_TO = re.compile(r"\b(?:(?:talk|talked|talking|speak|spoke|said|married) to|me and)$")
 _ALSO_VERBS = frozenset("will may hope drew rose sue rob mark pat chase grant bill don".split())
@@ -70,6 +72,8 @@ def _may_be_name(words: Words, at: int) -> bool:
     if token.key in known.MONTHS:
         is_dated = re.search(r"\d", token.gap + after.gap) or _BEFORE_A_MONTH.search(before.key)
         return not is_dated and not re.search(r"th$|^first$|^second$|^third$", after.key)
+    if token.key in known.INSTITUTIONS and before.kind in (Kind.ORG, Kind.PLACE):
+        return False
     return not _is_substance(words, at) and not _is_done_to_someone(words, at)
 
 
@@ -77,6 +81,8 @@ def _is_substance(words: Words, at: int) -> bool:
     """What was taken must survive, even if it is in no list or is also a name."""
     token, before, after = words[at], words[at - 1], words[at + 1]
     is_unlisted = token.sort in (Sort.SLIP, Sort.FOREIGN)
+    if after.key in _NAMED_AFTER_PEOPLE and before.key not in known.TITLES:
+        return True
     is_escorted = token.capital and after.key in ("to", "home", "out")  # "I took Molly to school"
     if not (is_unlisted or token.key in known.STREET_NAMES) or token.possessive or is_escorted:
         return False
@@ -84,7 +90,24 @@ def _is_substance(words: Words, at: int) -> bool:
     is_taken = not known.TAKING.isdisjoint(lead[-1:]) or _BEING_ON.search(words.before(at))
     is_counted = is_unlisted and re.search(r"\d $", token.gap)
     follows_one = before.key in known.STREET_NAMES and not before.kind
-    return bool(is_taken or is_counted or follows_one or after.key in _MEASURES)
+    return bool(
+        is_taken
+        or is_counted
+        or follows_one
+        or _ends_drug_list(words, at)
+        or after.key in _MEASURES
+    )
+
+
+def _ends_drug_list(words: Words, at: int) -> bool:
+    """The unknown word in `Prozac and Kelvorin`, unless it goes on to do something."""
+    token, is_linked = words[at], words[at - 1].key in ("and", "or")
+    return (
+        token.sort is Sort.FOREIGN
+        and words[at - 1 - is_linked].key in known.CLINICAL
+        and token.gap in (" ", ", ")
+        and words[at + 1].key not in known.PERSON_VERBS | known.VERBS
+    )
 
 
 def _is_done_to_someone(words: Words, at: int) -> bool:
@@ -114,7 +137,10 @@ def _is_word_as_name(words: Words, at: int) -> bool:
     """Hope, Will and Baker, but not hope, will and baker."""
     token, before = words[at], words[at - 1]
     if _NAMING.search(words.before(at)) and token.joined:
-        return is_personal(token.key) and (token.capital or _is_likely_name(token.key))
+        is_plain = token.capital or _is_likely_name(token.key) or before.key in ("is", "called")
+        return is_personal(token.key) and is_plain and not re.fullmatch(r"\w{3,}ing", token.key)
+    if _is_pointed_out(words, at):
+        return True
     if before.key in known.SPOKEN_TITLES and token.key in known.WORD_SURNAMES:
         return token.joined
     if token.marked:
@@ -128,6 +154,23 @@ def _is_word_as_name(words: Words, at: int) -> bool:
     if token.key in _ALSO_VERBS and before.key in known.RELATIONS and not _ends_phrase(words, at):
         return False
     return _is_introduced(words, at) or _acts_as_person(words, at)
+
+
+def _is_pointed_out(words: Words, at: int) -> bool:
+    """`Sunny, my partner`, `Come in, Wren.`, `Ife said` and `Ji-woo`."""
+    token, after = words[at], words[at + 1]
+    is_unusual = not is_everyday(token.key) and token.key not in listed("proper")
+    if is_unusual and after.joined and after.key in known.PERSON_VERBS:
+        return token.capital or is_personal(token.key)
+    if token.capital and (after.gap, after.key) == (", ", "my"):
+        is_related = words[at + 2].key in known.RELATIONS and words[at + 3].gap.startswith(",")
+        return is_related and token.key in listed("given")
+    is_addressed = token.gap == ", " and not after.joined and token.key not in listed("common")
+    is_addressed = is_addressed and token.key not in listed("proper") and len(token.key) > 2
+    return token.marked and (
+        is_addressed
+        or (after.gap == "-" and not is_everyday(token.key) and not words[at + 1].capital)
+    )
 
 
 def _is_likely_name(key: str) -> bool:
@@ -195,7 +238,10 @@ def _is_surname(token: Token, before: Token) -> bool:
             and token.key not in known.FUNCTION
             and token.key in listed("frequent_surnames")
         )
-    if token.marked or token.sort is not Sort.WORD:
+    is_hyphenated = (
+        token.gap == "-" and is_personal(token.key) and token.key not in listed("common")
+    )
+    if token.marked or token.sort is not Sort.WORD or is_hyphenated:
         return len(token.key) > 1
     if before.capital or token.key in _ALSO_VERBS or token.key.endswith(("ing", "ed")):
         return False

@@ -14,10 +14,11 @@ _LIVING = re.compile(
 )
 _WORKING = re.compile(
     r"\b(?:(?:work|works|worked|working|job|shift|shifts|nights|employed|hired|fired|off"
-    r"|interview|boss|manager|intern|internship) (?:\w+ )?(?:at|for|by|from)"
+    r"|interview|boss|manager|intern|internship|cashier|server|driver) (?:\w+ )?(?:at|for|by|from)"
     r"|(?:employer|company)(?: is| called)?)$"
 )
 _PREPOSITIONS = frozenset({"in", "to", "from", "near", "at", "outside", "around", "of", "for"})
+_CUE_ENDINGS = _PREPOSITIONS | {"by", "employer", "company", "is", "called"}
 _ENDINGS = {
     **dict.fromkeys(known.COMPANY_ENDINGS | known.INSTITUTIONS, Kind.ORG),
     **dict.fromkeys(known.LANDMARKS, Kind.PLACE),
@@ -31,8 +32,9 @@ def find_places(words: Words) -> None:
             _mark_before_ending(words, at)
         if token.kind:
             continue
-        if words[at - 1].key in _PREPOSITIONS | {"by", "employer", "company", "is", "called"}:
-            lead = words.before(at)
+        cue = at - (token.marked and words[at - 1].key == "the")  # "works for the Royal Mail"
+        if words[cue - 1].key in _CUE_ENDINGS:
+            lead = words.before(cue)
             if _WORKING.search(lead):
                 words.mark(at, _name_stop(words, at, Kind.ORG), Kind.ORG)
             elif _LIVING.search(lead):

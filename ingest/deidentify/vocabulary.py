@@ -27,7 +27,7 @@ granddaughter stepdad stepmom stepmum stepfather stepmother stepson stepdaughter
 stepsister boss manager supervisor coworker colleague neighbor neighbour roommate flatmate housemate
 landlord teacher coach sponsor therapist counselor counsellor psychiatrist nurse gp pastor priest
 caseworker buddy mate baby kid child boy girl twin youngest eldest oldest babysitter lawyer law
-abuela abuelo tia tio
+abuela abuelo tia tio keyworker
 """)
 TITLES = _words("mr mrs ms mx dr prof")
 SPOKEN_TITLES = _words("miss mister doctor professor officer judge reverend rabbi imam sergeant")
@@ -72,7 +72,9 @@ ciggy ciggies cig cigs vape vapes vaping vaped meds rehab detox carbs veggies un
 inaudible crosstalk mindset mindful mindfulness worksheet journaling gaslighting neurodivergent
 nonbinary trans lgbt lgbtq bestie hangout theres arent shes hes couldnt wouldnt shouldnt havent
 hasnt theyre weve doc bro sis guy dude tumblr christians defo snuck downside snus bot chatbot tai
-chi pinterest takeaway playlist podcast smartphone texting uni telly
+chi pinterest takeaway playlist podcast smartphone texting uni telly insta fortnite minecraft roblox
+disney lego linkedin venmo paypal ebay chatgpt onlyfans inshallah mashallah alhamdulillah wallah
+ojala namaste rogerian freudian jungian socratic adlerian
 """)
 CLINICAL = _words("""
 adhd ocd ptsd cptsd bpd cbt dbt emdr phq gad ssri ssris snri maoi ect dui dwi std sti hiv aids copd
@@ -94,7 +96,15 @@ soma strattera suboxone subutex tegretol thorazine topamax tramadol trazodone tr
 unisom valium valproate venlafaxine vicodin viibryd vistaril vivitrol vraylar vyvanse warfarin
 wegovy wellbutrin xanax xans xylazine zoloft zolpidem zopiclone zyban zyprexa lsd ghb pcp thc cbd
 dmt ganja glock ruger beretta remington colt luger sig sauer mossberg taser drano clorox lysol
-antifreeze
+antifreeze mounjaro zepbound caplyta auvelity qelbree spravato sublocade brixadi lybalvi saphris
+fetzima savella anafranil nardil parnate pamelor sinequan silenor dayvigo quviviq rozerem sonata
+halcion serax tranxene intuniv kapvay dexedrine provigil modafinil trileptal dilantin robaxin
+zanaflex lortab demerol opana roxicodone roxys oxynorm oramorph solpadeine zapain excedrin sudafed
+mucinex dayquil robitussin coricidin dramamine piriton sominex zzzquil kalms lemsip nembutal seconal
+synthroid lantus humalog novolog novorapid eliquis xarelto lasix zofran imodium dulcolax senokot
+narcotic hennessy henny jager jagermeister absolut buckfast strongbow heineken modelo prosecco
+wesson winchester kalashnikov dettol domestos paraquat hashimoto raynaud ehlers danlos cushing
+meniere sjogren korsakoff wernicke munchausen klinefelter
 """)
 MEDICAL_ENDINGS = tuple(
     _words("""
@@ -129,7 +139,8 @@ COMPANIES = _words("""
 walmart costco kroger safeway walgreens cvs starbucks mcdonalds mcdonald wendys chipotle dominos
 tesco asda sainsbury sainsburys morrisons aldi lidl waitrose primark argos greggs ikea fedex usps
 boeing microsoft deloitte kpmg pwc accenture barclays hsbc natwest verizon comcast tesla toyota
-honda nissan woolworths coles lowes kmart macys
+honda nissan woolworths coles lowes kmart macys nandos wetherspoons walgreen publix wegmans kohls
+nordstrom dunkin kfc doordash deliveroo instacart lyft
 """)
 WORD_COMPANIES = _words("amazon google apple target boots subway shell ford delta chase ups uber")
 COMPANY_ENDINGS = _words("""

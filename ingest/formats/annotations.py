@@ -26,7 +26,7 @@ def parse_textgrid(name: str, text: str) -> Transcript:
     from praatio.utilities.textgrid_io import parseTextgridStr
 
     try:
-        tiers = parseTextgridStr(text)["tiers"]
+        tiers = parseTextgridStr(f"{text}\n")["tiers"]  # or it drops the last interval
     except Exception:  # praatio raises whatever its pattern matching does
         raise InputError(f"{name}: the TextGrid is damaged. Save it again from Praat.") from None
     intervals = [tier for tier in tiers if tier["class"] == "IntervalTier"]

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 
 from ..speech import CLOCK, Transcript, Utterance, in_time_order, merge_runs, parse_seconds
 from .noscribe import is_noscribe, split_overlaps
+from .remarks import Numbered, keep_heading
 from .speakers import choose_speakers, cut_line, is_name
-from .typed import Numbered, keep_remarks
 
-_TIMING = re.compile(rf"({CLOCK}) *--> *({CLOCK})(?: +\w+:\S+)*")
+_TIMING = re.compile(rf"({CLOCK})(?: *[-–—]{{1,3}}> *|(?<=\.\d{{3}}),)({CLOCK})(?: +\w+:\S+)*")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?(?:\s+/*([^<>]*))?>")
-_TAG = re.compile(r"</?(?:[ibucv]|font|lang|ruby|rt)\b[^<>]*>|<[\d:.]+>|\{\\[^{}]*\}")
+_TAG = re.compile(
+    r"</?(?:[ibucv]|ruby|rt)(?:\.[\w.-]+)?>|</?(?:font|lang)\b[^<>]*>|<[\d:.]+>|\{\\[^{}]*\}"
+)
 _NOT_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b")
 _CHANGE = re.compile(r"(?:>>+|[-–] |-(?=[A-Z]))\s*")
 _FASTEST_WORDS_PER_S = 5
@@ -45,7 +47,7 @@ def parse_captions(lines: Sequence[Numbered]) -> Transcript:
     if is_noscribe("\n".join(text for _, text in lines)):
         transcript.utterances = list(split_overlaps(map(_doubt_start, transcript.utterances)))
     transcript.utterances = merge_runs(in_time_order(transcript.utterances))
-    keep_remarks(transcript, outside)
+    keep_heading(transcript, outside)
     return transcript
 
 
@@ -54,11 +56,12 @@ def _read_cues(lines: Sequence[Numbered]) -> tuple[list[_Cue], list[Numbered]]:
     cues: list[_Cue] = []
     outside: list[Numbered] = []
     follows_blank, in_comment, numbered = True, False, False
+    is_vtt = any(text.startswith("WEBVTT") for _, text in lines[:20])
     for (number, text), (_, following) in itertools.pairwise([*lines, (0, "")]):
         if timing := _TIMING.fullmatch(text):
             cues.append(_Cue(number, (timing[1], timing[2])))
             in_comment = False
-        elif not text or in_comment or (follows_blank and _NOT_CUE.match(text)):
+        elif not text or in_comment or (is_vtt and follows_blank and _NOT_CUE.match(text)):
             in_comment = bool(text)
         elif _TIMING.fullmatch(following) and _is_cue_id(text, follows_blank, numbered, cues):
             numbered = text.isdigit()

@@ -3,8 +3,9 @@
 import re
 
 from ...schema.labels import Role
+from ..labels import label_words
 from ..speech import Transcript, merge_runs
-from ..tables import Table
+from ..tables import Table, column_name
 
 _NAME = re.compile(r"(\d{3,4})_transcript", re.I)
 _PROMPT = re.compile(r"\w+ \((.*)\)")
@@ -20,13 +21,14 @@ def participant(stem: str) -> str | None:
 
 
 def is_woz(table: Table) -> bool:
-    return table.headings["text"].lower() == "value" and "speaker" in table.headings
+    typed = set(map(column_name, table.headings.values()))
+    return {"start_time", "speaker", "value"} <= typed
 
 
 def is_extended(table: Table, stem: str) -> bool:
     columns = set(table.columns)
     is_named = participant(stem) is not None or "confidence" in columns
-    has_heading = table.headings.get("start", "").lower() == "start_time"
+    has_heading = column_name(table.headings.get("start", "")) == "start_time"
     return is_named and has_heading and not columns & {"speaker", "role"}
 
 
@@ -34,7 +36,7 @@ def tidy_woz(transcript: Transcript, stem: str) -> None:
     number = participant(stem)
     offset = _OFFSETS_S.get(number or "", 0)
     for row in transcript.utterances:
-        if row.speaker.lower() == "ellie":
+        if label_words(row.speaker) == ["ellie"]:
             row.role = Role.THERAPIST
             row.text = prompt[1] if (prompt := _PROMPT.fullmatch(row.text)) else row.text
         row.text = _NOT_SPEECH.sub(" ", row.text)

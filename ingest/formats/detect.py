@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePath
 
 from ...schema.errors import InputError
 from .. import limits
 from ..consent import consents
-from ..documents import plain_text, word_blocks
+from ..documents import plain_text, word_blocks, word_notes
 from ..grids import Sheet, delimited, read_text, read_workbook
-from ..sessions_table import info_in_turns
+from ..labels import is_anonymous
 from ..speech import Transcript
 from ..tables import Table
-from . import annotations, captions, daic, noscribe, recognisers, typed
-from .table import find_turn_table, parse_rows, split_sessions
+from . import annotations, captions, noscribe, recognisers, typed
+from .remarks import Numbered, keep_disclosures, may_disclose
+from .rows import parse_table, parse_word_table
+from .speakers import cut_line
+from .table import TABLE_SUFFIXES, find_turn_table, split_sessions
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+_LONE_CELL = re.compile(r'^"((?:[^"]|"")*)"[,;]*$', re.M)
 
 
 @dataclass(frozen=True)
@@ -67,6 +70,8 @@ def _in_text(name: str, text: str) -> list[Part]:
             Part(partial(annotations.interleave, [said]), key if len(recordings) > 1 else None)
             for key, said in recordings.items()
         ]
+    if name.lower().endswith(TABLE_SUFFIXES):  # typed lines, pasted down one column
+        text = _LONE_CELL.sub(lambda cell: cell[1].replace('""', '"'), text)
     return [Part(partial(_parse_lines, name, list(enumerate(text.split("\n"), start=1))))]
 
 
@@ -74,55 +79,64 @@ def _in_workbook(name: str, data: bytes) -> list[Part]:
     sheets = read_workbook(name, data)
     found = {title: find_turn_table(name, [sheet]) for title, sheet in sheets.items()}
     tables = {title: table for title, table in found.items() if table and table.rows}
+    others = {
+        title: [(line, "\t".join(filter(None, cells))) for line, cells in sheet.rows()]
+        for title, sheet in sheets.items()
+        if not found[title]
+    }
     if not tables:
-        rows = [row for sheet in sheets.values() for row in sheet.rows()]
-        lines = [(line, "\t".join(filter(None, cells))) for line, cells in rows]
-        return [Part(partial(_parse_lines, name, lines))]
-    return [
-        part
-        for title, table in tables.items()
-        for part in _in_table(
-            name, table, f"{PurePath(name).stem}-{title}" if len(tables) > 1 else None
-        )
+        return [
+            Part(partial(_parse_lines, name, [row for rows in others.values() for row in rows]))
+        ]
+    stem, parts = PurePath(name).stem, []
+    for title, table in tables.items():
+        parts += _in_table(name, table, f"{stem}-{title}" if len(tables) > 1 else None)
+    if any("consent" in table.headings for table in tables.values()):
+        return parts
+    return parts + [
+        Part(partial(_parse_lines, f"{name}[{title}]", lines), f"{stem}-{title}")
+        for title, lines in others.items()
+        if _holds_speech(lines)
     ]
+
+
+def _holds_speech(lines: Sequence[Numbered]) -> bool:
+    """Unlike a cover sheet or a key to the codes."""
+    labels = [cut_line(text).label for _, text in lines]
+    turns = sum(bool(label) and is_anonymous(label) for label in labels)
+    return turns > max(3, len(lines) / 2) or any(may_disclose(text) for _, text in lines)
 
 
 def _in_word(name: str, data: bytes) -> list[Part]:
     blocks = list(enumerate(word_blocks(name, data), start=1))
     rows = [(number, block.cells) for number, block in blocks if len(block.cells) > 1]
     if table := find_turn_table(name, [Sheet(rows)]):
-        outside = [(number, block.text) for number, block in blocks if len(block.cells) == 1]
-        return [Part(partial(_parse_word_table, table, [line for line in outside if line[1]]))]
-    lines = [(number, line) for number, block in blocks for line in block.text.split("\n")]
-    return [Part(partial(_parse_lines, name, lines))]
+        outside = [(at, block.text) for at, block in blocks if len(block.cells) == 1 and block.text]
+        parse = partial(parse_word_table, table, outside)
+    else:
+        lines = [(number, line) for number, block in blocks for line in block.text.split("\n")]
+        parse = partial(_parse_lines, name, lines)
+    notes = [(len(blocks), text) for text in word_notes(data)]
+    consenting = table if table and "consent" in table.headings else None
+    return [Part(partial(_with_notes, parse, notes), table=consenting)]
+
+
+def _with_notes(parse: Callable[[], Transcript], notes: Sequence[Numbered]) -> Transcript:
+    transcript = parse()
+    keep_disclosures(transcript, notes, "The document's comments and footnotes were")
+    return transcript
 
 
 def _in_table(name: str, table: Table, default_id: str | None = None) -> list[Part]:
-    parts = []
-    for session_id, rows in (split_sessions(table) or {"": []}).items():
-        own = Table(table.name, table.headings, rows)
-        parse = partial(_parse_table, own, PurePath(name).stem)
+    parts, sessions = [], split_sessions(table) or {"": []}
+    for session_id, rows in sessions.items():
+        own = replace(table, rows=rows, above=table.above if len(sessions) == 1 else [])
+        parse = partial(parse_table, own, PurePath(name).stem)
         parts.append(Part(parse, session_id or default_id, own))
     return parts
 
 
-def _parse_table(table: Table, stem: str) -> Transcript:
-    transcript = parse_rows(table)
-    transcript.info = info_in_turns(table)
-    if daic.is_woz(table):
-        daic.tidy_woz(transcript, stem)
-    elif daic.is_extended(table, stem):
-        daic.tidy_extended(transcript)
-    return transcript
-
-
-def _parse_word_table(table: Table, outside: Sequence[typed.Numbered]) -> Transcript:
-    transcript = parse_rows(table)
-    typed.keep_remarks(transcript, outside)
-    return transcript
-
-
-def _parse_lines(name: str, lines: Sequence[typed.Numbered]) -> Transcript:
+def _parse_lines(name: str, lines: Sequence[Numbered]) -> Transcript:
     limits.check_count(name, len(lines), 10 * limits.SESSION_TURNS, "lines in a session")
     if captions.has_cues(lines):
         return captions.parse_captions(lines)
@@ -130,7 +144,7 @@ def _parse_lines(name: str, lines: Sequence[typed.Numbered]) -> Transcript:
     named = sum(
         bool(each.speaker and re.search(r"[^\W\d]", each.text)) for each in transcript.utterances
     )
-    if name.lower().endswith(_TABLE_SUFFIXES) and 2 * named < sum(bool(text) for _, text in lines):
+    if name.lower().endswith(TABLE_SUFFIXES) and 2 * named < sum(bool(text) for _, text in lines):
         raise InputError(
             f"{name}: found no header with the columns speaker and text. Name them in row 1."
         )

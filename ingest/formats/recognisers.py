@@ -15,7 +15,8 @@ from .table import TURN_COLUMNS, parse_rows
 Record = dict[str, Any]
 
 _WRAPPING = re.compile(r"^(?:```|//).*", re.M)
-_LISTS = ("segments", "utterances", "turns", "transcription", "chunks", "transcript", "messages")
+_SEGMENTED = ("segments", "audio_segments", "transcription", "chunks")
+_LISTS = (*_SEGMENTED, "utterances", "turns", "transcript", "messages", "conversation", "dialogue")
 
 
 def is_json(text: str) -> bool:
@@ -30,6 +31,8 @@ def read_records(name: str, text: str) -> tuple[Table, bool]:
     if isinstance(content, dict):
         if "triage" in content and "format" in content:
             raise InputError(f"{name}: this is a report, not a transcript. Move it away.")
+        if isinstance(content.get("results"), dict):  # Amazon Transcribe and Deepgram
+            content = content["results"]
         key = next((key for key in _LISTS if isinstance(content.get(key), list)), "")
         content = content[key] if key else [content]
     if not all(isinstance(segment, dict) for segment in content):
@@ -40,7 +43,7 @@ def read_records(name: str, text: str) -> tuple[Table, bool]:
     table = find_table(name, [Sheet(list(enumerate([header, *rows])))], ("text",), TURN_COLUMNS)
     if table is None:
         raise InputError(f"{name}: the JSON has no segments with text. Export Whisper's JSON.")
-    return table, key in ("segments", "transcription", "chunks")
+    return table, key in _SEGMENTED
 
 
 def parse_segments(table: Table) -> Transcript:
@@ -79,12 +82,18 @@ def _load(name: str, text: str) -> Any:
 def _flatten(segment: Record) -> Record:
     """Without lists such as tokens and voiceprints, but for the words."""
     flat = {key: value for key, value in segment.items() if isinstance(value, str | int | float)}
+    for key in ("text", "content"):
+        if isinstance(parts := segment.get(key), list):
+            texts = (part.get("text", "") if isinstance(part, dict) else part for part in parts)
+            flat[key] = " ".join(map(str, texts))
+    if "text" not in flat and "content" in flat:
+        flat["text"] = flat.pop("content")
     match segment:
         case {"offsets": {"from": int(start), "to": int(end)}}:
             flat |= {"start": start / 1000, "end": end / 1000}
         case {"timestamp": [start, end]}:
             flat |= {"start": start, "end": end}
-    if "start" in flat and not flat.keys() & {"speaker", "role"}:
+    if "start" in flat and not flat.keys() & {"speaker", "role", *TURN_COLUMNS["speaker"]}:
         flat["speaker"] = "-"  # an empty cell would repeat the speaker above
     if isinstance(words := segment.get("words"), list):
         flat["words"] = [word for word in words if isinstance(word, dict)]

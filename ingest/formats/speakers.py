@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 from ...schema.labels import Role
 from ..deidentify.lexicon import listed
-from ..labels import is_anonymous, label_words, stated_role
-from ..speech import CLOCK, parse_seconds
+from ..deidentify.vocabulary import FUNCTION
+from ..labels import is_anonymous, label_words, respelled, stated_role
+from ..speech import CLOCK, DATE, parse_seconds
 
-_STAMP = rf"[\[(#]?{CLOCK}(?: ?[AaPp][Mm]\b)?[\])#]?"
+_STAMP = rf"[\[(#]?(?:{DATE})?{CLOCK}(?: ?[AaPp][Mm]\b)?[\])#]?"
 _TO = r" ?(?:-{1,2}>?|–|—) ?"
 _TIMES = re.compile(rf"({_STAMP})(?:{_TO}({_STAMP}))?")
 _LEADING_TIMES = re.compile(rf"{_TIMES.pattern}(?:\s+[-–|]\s+|\s+|(?<=[\])])|$)")
@@ -21,8 +22,15 @@ _LABELLED = re.compile(
     r"\[(?P<bracketed>[^\[\]]{1,60})\](?P<colon>:)?\s*"
     r"|(?P<label>(?:[^:：\t]|(?<=\d):(?=\d)){1,80}?) ?(?:(?<!\d):|:(?!\d)|：|\t)(?!//)\s*"
 )
-_REMARK = re.compile(r"(.+?) ?[(\[]([a-z][^/()\[\]]*)[)\]]")  # "Sam (crying)", not "Sam (he/him)"
+# "Sam (crying)", but not "Sam (he/him)".
+_REMARK = re.compile(r"(.+?)(?: ?[(\[]([a-z][^/()\[\]]*|CONT\S*)[)\]]|, ([a-z]+(?:ing|ly)))")
 _DASHED = re.compile(r"(?P<label>[^\W\d]+(?: ?\d+)?)(?: ?[-–—] | > )\s*")
+_ROLE = r"(?=[A-Z])(?i:therapist|counsell?or|client|patient|th|cl|[tcp])"
+# A slip of the finger, or a style without the colon: `C; no`, `(Client) no`, `CLIENT I said no`.
+_COLONLESS = re.compile(
+    rf"\(?(?P<label>{_ROLE})(?:[;)]\s*|\. +(?![\w ]{{0,20}}:)| {{2,}}(?!\s|\d+:\d)"
+    r"| (?![\w .]{0,25}:)(?=(?P<opener>[^\W\d]+)))"
+)
 _HEADINGS = frozenset(
     "date time duration length session note notes nb title subject topic location setting file "
     "audio recording transcript transcription transcribed transcriber language summary comment "
@@ -51,7 +59,7 @@ class Line:
 
 def cut_line(text: str) -> Line:
     """Reads `Dana: words`, `[Dana] words` and `T - words`, with a time on either side of it."""
-    text = re.sub(r"^([^:*_]{0,14})(\*\*|__)(.{1,60}?)\2", r"\1\3", text.strip())
+    text = re.sub(r"^([\d\s:.\[\]()>-]{0,24})(\*\*|__)(.{1,60}?)\2", r"\1\3", text.strip())
     times = _LEADING_TIMES.match(text)
     rest = text[times.end() :] if times else text
     bullet = _BULLET.match(rest)
@@ -61,8 +69,9 @@ def cut_line(text: str) -> Line:
             label = label[: times.start()].strip()
         elif times := _BRACKETED_TIMES.match(speech) or re.match(rf"{_TIMES.pattern}\t", speech):
             speech = speech[times.end() :]
-    if (remark := _REMARK.fullmatch(label)) and stated_role(remark[2]) is Role.UNKNOWN:
-        label, speech = remark[1], f"({remark[2]}) {speech}"
+    if (remark := _REMARK.fullmatch(label)) and stated_role(remark[2] or "") is Role.UNKNOWN:
+        label, speech = remark[1], f"({remark[2] or remark[3]}) {speech}"
+    label = respelled(label)
     # A wrapped line may open with a time that was spoken: "10:30 is when I wake".
     is_stamp = not rest or text[:1] in "[(#" or (times and times[1].count(":") == 2)
     whole = rest if is_stamp else text
@@ -80,6 +89,7 @@ def choose_speakers(lines: Sequence[Line]) -> dict[str, str]:
         label: name
         for label, name in names.items()
         if (_is_role(name) and len(name) > 1)
+        or (name in ("T", "C") and "b" not in counts)  # but not the C of an A-B-C
         or _recurs(name, counts[name.casefold()], counts.total())
     }
     spoken = [line for line in lines if line.whole]
@@ -121,11 +131,22 @@ def _cut_label(text: str) -> tuple[str, str]:
     dashed = _DASHED.match(text)
     if dashed and _is_role(dashed["label"]) and dashed["label"] not in ("I", "A", "a", "i"):
         return dashed["label"], text[dashed.end() :]
+    if (match := _COLONLESS.match(text)) and _opens_speech(match["label"], match["opener"]):
+        return match["label"], text[match.end() :]
     if not (match := _LABELLED.match(text)):
         return "", text
     label, speech = (match["label"] or match["bracketed"]).strip(), text[match.end() :]
     is_remark = match["bracketed"] and not match["colon"] and not (speech and is_name(label))
     return ("", text) if is_remark and not _is_role(label) else (label, speech)
+
+
+def _opens_speech(label: str, word: str | None) -> bool:
+    """After a bare space: `Client I know`, but not `Client Interview` or `Client was late`."""
+    if word is None:
+        return True
+    if label.isupper() and len(label) > 2:
+        return word == "I" or not word.isupper()
+    return word.istitle() and word != "A" and word.lower() in FUNCTION
 
 
 def _is_role(label: str) -> bool:

@@ -1,16 +1,20 @@
 """Tables of turns: a row for each, and any number of sessions."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
 from ...schema.errors import InputError
 from ...schema.labels import Role
 from ..consent import CONSENT_ALIASES
-from ..grids import Grid
-from ..labels import label_roles
+from ..grids import Grid, Sheet
+from ..labels import ROLE_WORDS, label_roles
 from ..speech import Transcript, Utterance, parse_seconds
 from ..tables import SESSION_ID, Aliases, Row, Table, find_table
+from .remarks import may_disclose
+from .speakers import cut_line
 
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 TURN_COLUMNS: Aliases = {
     "text": (
         *("utterance_text", "vol_text", "utt_text", "utterance", "value", "content", "message"),
@@ -34,6 +38,16 @@ TURN_COLUMNS: Aliases = {
     "utterance_id": ("turn_id", "turn", "utterance_number"),
     "annotator_id": ("annotator", "coder", "coder_id", "rater", "rater_id"),
 }
+_SIDES: Aliases = {
+    role.value: [
+        f"{word}{ending}"
+        for ending in ("", "_said", "_says", "_text", "_response", "_statement")
+        for word, own in ROLE_WORDS.items()
+        if own is role
+    ]
+    for role in (Role.THERAPIST, Role.CLIENT)
+}
+_RANGE = re.compile(r"(\d+:[\d:.,]+) ?(?:-{1,2}>?|–|—|to) ?(\d+:[\d:.,]+)")
 _LONGEST_LABEL_WORDS = 7
 _NOBODY = ("-", "?", "n/a")
 _MILLISECONDS, _DAYS = "milliseconds", "a spreadsheet's fractions of a day"
@@ -44,12 +58,37 @@ _SLOWEST_S_PER_WORD = 8
 _FASTEST_S_PER_WORD = 0.002
 
 
-def find_turn_table(name: str, readings: Iterable[Grid]) -> Table | None:
+def find_turn_table(name: str, readings: Sequence[Grid]) -> Table | None:
     """The table of turns, unless what looks like a header is a title or a line of speech."""
     table = find_table(name, readings, ("text",), TURN_COLUMNS)
-    if table is None or not {"speaker", "role", "start"} & set(table.columns):
+    if table is None or any(": " in heading for heading in table.headings.values()):
+        return _side_by_side(name, readings)
+    has_cells = isinstance(readings[0], Sheet) or name.lower().endswith(TABLE_SUFFIXES)
+    is_turns = {"speaker", "role", "start"} & set(table.columns)
+    return table if is_turns or (has_cells and has_labels_in_text(table)) else None
+
+
+def has_labels_in_text(table: Table) -> bool:
+    """Whether there is no speaker's column, because the text says `T: ...` itself."""
+    if {"speaker", "role"} & set(table.columns):
+        return False
+    labels = [cut_line(row["text"]).label for row in table.rows[:50] if row["text"]]
+    return 2 * sum(0 < len(label.split()) < 4 for label in labels) > len(labels)
+
+
+def _side_by_side(name: str, readings: Sequence[Grid]) -> Table | None:
+    """A column for the therapist's words and one for the client's, as a row for each turn."""
+    table = find_table(name, readings, tuple(_SIDES), {**TURN_COLUMNS, **_SIDES})
+    if table is None or not any(row[side].count(" ") > 2 for row in table.rows for side in _SIDES):
         return None
-    return None if any(": " in heading for heading in table.headings.values()) else table
+    rows = []
+    for row in table.rows:
+        shared = {column: cell for column, cell in row.cells.items() if column not in _SIDES}
+        for side in (column for column in table.columns if column in _SIDES and row[column]):
+            rows.append(Row(row.line, shared | {"speaker": side.title(), "text": row[side]}))
+            shared = shared | {"start": "", "end": ""}
+    headings = {column: typed for column, typed in table.headings.items() if column not in _SIDES}
+    return replace(table, headings={"speaker": "speaker", "text": "text", **headings}, rows=rows)
 
 
 def split_sessions(table: Table) -> dict[str, list[Row]]:
@@ -59,6 +98,9 @@ def split_sessions(table: Table) -> dict[str, list[Row]]:
     for row in _join_wrapped(table):
         session_id = row["session_id"] or session_id
         sessions.setdefault(session_id, []).append(row)
+    # A column of whole numbers comes back from a data frame as 1.0, 2.0 and so on.
+    if all(re.fullmatch(r"\d+\.0", key) for key in sessions):
+        return {key.removesuffix(".0"): rows for key, rows in sessions.items()}
     return sessions
 
 
@@ -66,10 +108,10 @@ def rows_by_turn(rows: Sequence[Row]) -> list[list[Row]]:
     """The rows that have words. Several annotators' rows for one turn come together."""
     turns: dict[object, list[Row]] = {}
     seen: dict[tuple[str, str], int] = {}
-    for row in rows:
+    for at, row in enumerate(rows):
         if not row["text"]:
             continue
-        key: object = row.line
+        key: object = at
         if annotator := row["annotator_id"]:
             said = f"{row['utterance_id']}\n{row['speaker']}\n{row['text']}"
             seen[annotator, said] = seen.get((annotator, said), 0) + 1
@@ -83,20 +125,20 @@ def parse_rows(table: Table) -> Transcript:
     rows = table.rows
     for row in rows:
         if not row["text"]:
-            _seconds(table, row, "start")  # refuses speech that has slipped a cell to the right
+            row_times(table, row)  # refuses speech that has slipped a cell to the right
     roles = label_roles({row["role"] for row in rows if row["role"]})
     utterances, speaker, role_of = [], "", {}
     for row, *_ in rows_by_turn(rows):
         speaker = row["speaker"] or row["role"] or speaker
         speaker = "" if speaker in _NOBODY else speaker
-        if len(speaker.split()) > _LONGEST_LABEL_WORDS:
+        if _is_sentence(speaker):
             raise InputError(
                 f"{table.name}:{row.line}: the speaker's cell holds a sentence. "
                 "Put double quotes around speech that runs over several lines."
             )
         if roles.get(row["role"], Role.UNKNOWN) is not Role.UNKNOWN:
             role_of[speaker] = roles[row["role"]]
-        start, end = _seconds(table, row, "start"), _seconds(table, row, "end")
+        start, end = row_times(table, row)
         utterances.append(
             Utterance(speaker, row["text"], start, end, row.line, role_of.get(speaker))
         )
@@ -107,19 +149,36 @@ def parse_rows(table: Table) -> Transcript:
 
 def _join_wrapped(table: Table) -> list[Row]:
     """A line break in an unquoted cell leaves the rest of the speech in the next row's first."""
-    first, rows = table.columns[0], []
+    (first, *rest), rows = table.columns, []
     known = {row[first] for row in table.rows if row["text"]}
     for row in table.rows:
-        is_alone = not any(row[column] for column in table.columns[1:])
-        if first != "text" and is_alone and rows and " " in row[first] and row[first] not in known:
+        is_alone = not row["text"] and not any(row[column] for column in rest)
+        if is_alone and rows and row[first] not in known and _is_words(row[first]):
             above = rows.pop()
             row = Row(above.line, above.cells | {"text": f"{above['text']} {row[first]}"})
         rows.append(row)
     return rows
 
 
-def _seconds(table: Table, row: Row, column: str) -> float | None:
-    if (cell := row.value(column)) is None:
+def _is_sentence(label: str) -> bool:
+    count = label.count(" ") + 1
+    return count > _LONGEST_LABEL_WORDS or (count > 2 and may_disclose(label))
+
+
+def _is_words(cell: str) -> bool:
+    """Unlike a number, or the name of a speaker who says nothing."""
+    return bool(re.search(r"^[a-z]+$| |[^\W\d][.?!]$", cell)) or may_disclose(cell)
+
+
+def row_times(table: Table, row: Row) -> tuple[float | None, float | None]:
+    start, end = row.value("start"), row.value("end")
+    if start and (both := _RANGE.fullmatch(start)):
+        start, end = both.groups()
+    return _seconds(table, row, "start", start), _seconds(table, row, "end", end)
+
+
+def _seconds(table: Table, row: Row, column: str, cell: str | None) -> float | None:
+    if cell is None:
         return None
     seconds = parse_seconds(cell)
     if seconds is None or not 0 <= seconds < 1e12:

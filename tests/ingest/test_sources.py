@@ -63,7 +63,8 @@ def test_files_of_one_name_are_one_session(tmp_path):
 def test_a_zoom_folder_is_one_recording(tmp_path):
     tracks = ["Audio Record/audioDana11234567.m4a", "Audio Record/audioSam21234567.m4a"]
     files = ["audio1234567.m4a", "video1234567.mp4", "recording.conf", "chat.txt", *tracks]
-    [source] = discover([lay_out(tmp_path / "Tuesday", dict.fromkeys(files, "x"))])
+    chat = "14:02:31 From Dana to Everyone:\n\tCan you hear me?"
+    [source] = discover([lay_out(tmp_path / "Tuesday", dict.fromkeys(files, chat))])
     assert (source.id, source.is_recording, len(source.recordings)) == ("Tuesday", True, 4)
     assert "chat" in source.notices[0]
 

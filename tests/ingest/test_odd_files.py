@@ -1,0 +1,189 @@
+"""Files as clinics really type and save them: no word is lost, or given to the wrong person."""
+
+import io
+import json
+import zipfile
+
+import docx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from preceptor.ingest.roles import assign_roles
+from preceptor.ingest.sources import from_bytes
+from preceptor.schema.errors import InputError
+
+from .test_formats import cues, read, said, saved, textgrid, word, workbook
+
+ASK, TELL, PROMPT, REPLY = "How are you?", "Well, I want to die.", "Go on.", "No."
+TURNS = [("therapist", ASK), ("client", TELL), ("therapist", PROMPT), ("client", REPLY)]
+ROWS = [("T", ASK), ("C", TELL), ("T", PROMPT), ("C", REPLY)]
+HEADER = ("Speaker", "Text")
+
+
+def fill(pattern):
+    return pattern.format(ASK, TELL, PROMPT, REPLY)
+
+
+def each(pattern, names=("Therapist", "Client")):
+    """Four turns, 5 s apart from 0:01."""
+    return "\n".join(
+        pattern.format(who=names[n % 2], text=text, s=f"{1 + 5 * n:02}")
+        for n, (_, text) in enumerate(TURNS)
+    )
+
+
+def word_then(rows, add):
+    document = docx.Document(io.BytesIO(word(rows=rows)))
+    add(document)
+    return saved(document)
+
+
+UNTIMED = {
+    "sides.csv": fill('Counsellor,Client said\n{},"{}"\n{},\n,{}'),
+    "sides.docx": word(rows=[("Therapist", "Patient"), (ASK, TELL), (PROMPT, REPLY)]),
+    "process.docx": word(rows=[("Dialogue", "Skill"), *((f"{w}: {t}", "ok") for w, t in ROWS)]),
+    "one_column.csv": fill('text\nT: {}\n"C: {}"\nT: {}\nC: {}'),
+    "pasted.csv": fill('"T: {}"\n"C: {}"\nT: {}\nC: {}'),
+    "one_cell.csv": fill('session_id,transcript\n1,"T: {}\nC: {}\nT: {}\nC: {}"'),
+    "slipped.csv": fill('speaker,text,notes\nT,{},\nC,,"{}"\nT,{},\nC,{},'),
+    "unheaded.csv": fill("speaker,text,\nT,{},\nC,{}\nT,{},\nC,{},"),
+    "unheaded.xlsx": workbook([HEADER, ROWS[0], ("C", "Well,", TELL[6:]), *ROWS[2:]]),
+    "stacked.csv": fill('speaker,text\nT,{}\nC,"{}"\n\nText,Speaker\n{},T\n{},C'),
+    "participant.csv": fill('speaker,text\nDoctor,{}\nParticipant,"{}"\nDoctor,{}\nParticipant,{}'),
+    "overflow.docx": word_then(
+        [HEADER, *ROWS[:2]], lambda d: [d.add_paragraph(f"{w}: {t}") for w, t in ROWS[2:]]
+    ),
+    "table.html": "<table><tr><th>Speaker</th><th>Text</th></tr>"
+    + each("<tr><td><p>{who}</p></td><td><p>{text}</p></td></tr>"),
+    "slips.txt": fill("T: {}\nC; {}\nT. {}\nC) {}"),
+    "typos.txt": fill("Therapist: {}\nCleint: {}\nTherpist: {}\nclinet: {}"),
+    "colonless.txt": each("{who} {text}", ("THERAPIST", "CLIENT")),
+    "bracketed.txt": each("({who}) {text}"),
+    "run_on.txt": fill("T: {} C: {} T: {} C: {}"),
+    "introduced.txt": fill("Therapist (Dana): {}\nClient (Sam): {}\nDana: {}\nSam: {}"),
+    "cast.txt": "Therapist: Dana Reyes\nClient: Sam Okoro\n" + each("{who}: {text}", ("DR", "SO")),
+    "key.txt": "Key: P = psychologist; C = client\n" + each("{who}: {text}", "PC"),
+    "abbreviated.txt": each("{who}: {text}", ("Dr. Hill", "Pt")),
+    "listed.txt": fill("1. Therapist: {}\n2. Client: {}\n3. Therapist: {}\n4. Client: {}"),
+    "margin.txt": "1 T  How are you?\n2 C  Well, I want\n3 to die.\n4 T  Go on.\n5 C  No.",
+    "parts.json": json.dumps([{"role": w, "content": [{"text": t}]} for w, t in TURNS]),
+}
+TIMED = {
+    "word_online.txt": "Audio file\nrec.m4a\nTranscript\n" + each("00:00:{s} {who}\n{text}"),
+    "bar.txt": each("{who} | 00:{s}\n{text}"),
+    "brackets.txt": each("{who} [00:{s}]\n{text}"),
+    "under.txt": each("{who}\n00:{s}\n{text}"),
+    "bold.txt": each("[00:00:{s}] **{who}:** {text} [00:00:59]"),
+    "arrows.srt": each("00:00:{s},000 -> 00:00:{s},900\n{who}: {text}\n"),
+    "youtube.sbv": each("0:00:{s}.000,0:00:{s}.900\n{who}: {text}\n"),
+    "labels.csv": "time,text\n" + each('0:{s},"{who}: {text}"'),
+    "frames.csv": "speaker,text,start\n" + each('{who},"{text}",00:00:{s}:12'),
+    "ranges.csv": "speaker,text,time\n" + each('{who},"{text}",0:{s} - 0:59'),
+    "units.csv": "speaker,text,time\n" + each('{who},"{text}",0m{s}s'),
+}
+BY_THE_CLOCK = {
+    "chat.txt": each("[04/01/2026, 14:02:{s}] {who}: {text}"),
+    "log.csv": "speaker,text,timestamp\n" + each('{who},"{text}",2026-01-04T14:02:{s}+00:00'),
+}
+
+
+@pytest.mark.parametrize("name", UNTIMED | TIMED | BY_THE_CLOCK)
+def test_each_word_goes_to_whoever_said_it(name):
+    turns = assign_roles(read((UNTIMED | TIMED | BY_THE_CLOCK)[name], name)).turns
+    assert [(turn.role, turn.text) for turn in turns] == TURNS
+    starts = [None] * 4 if name in UNTIMED else [1, 6, 11, 16] if name in TIMED else [0, 5, 10, 15]
+    assert [turn.start for turn in turns] == starts
+
+
+NOTE = "Overdose last week"
+NOTED = {
+    "above.txt": f"{NOTE}\n" + each("{who}: {text}"),
+    "above.csv": f"{NOTE}\nspeaker,text\n" + each('{who},"{text}"'),
+    "beside.xlsx": workbook([(*HEADER, "Notes"), (*ROWS[0], NOTE), *ROWS[1:]]),
+    "below.docx": word_then([HEADER, *ROWS], lambda d: d.add_paragraph(NOTE)),
+    "comment.docx": word_then(
+        [HEADER, *ROWS], lambda d: d.add_comment(d.add_paragraph().add_run(), text=NOTE)
+    ),
+}
+
+
+@pytest.mark.parametrize("name", NOTED)
+def test_a_note_of_risk_is_kept_as_nobodys_speech(name):
+    turns = [(turn.role, turn.text) for turn in read(NOTED[name], name).turns]
+    turns.remove(("unknown", NOTE))
+    assert turns == TURNS
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("T: So\nC: I woke at\n3:30\nand at\n4:15\nT: Oh", "I woke at 3:30 and at 4:15"),
+        ("Al  0:01\nSo\nJo  0:05\nI will do it at  10:30\nAl  0:09\nOh", "I will do it at 10:30"),
+        ("T: So\nC: I told my Therapist: no\nT: Oh", "I told my Therapist: no"),
+        ("Therapist: So\nClient: See\nA: job\nB: fear\nC: flight", "See A: job B: fear C: flight"),
+        (cues("T: So", "C: <i want it over>"), "<i want it over>"),
+        ("speaker,value\nT,So\nC,[whispers help] no", "[whispers help] no"),
+        ("speaker,text\nT,So\nC,I feel\nsuicidal\nT,Oh", "I feel suicidal"),
+        (workbook([HEADER, ROWS[0], ("C", "=- I gave up")]), "- I gave up"),
+    ],
+)
+def test_speech_that_looks_like_layout(content, expected):
+    assert said(content)[1][1] == expected
+
+
+def test_a_textgrid_without_its_last_line_end():
+    assert said(textgrid().rstrip()) == said(textgrid())
+
+
+def test_words_that_a_spreadsheet_destroyed_are_owned_up_to():
+    assert "line 3" in read("speaker,text\nT,So\nC,#NAME?", "a.csv").notices[0]
+
+
+def test_a_sheet_of_speech_without_a_header_is_a_session_too():
+    sources = from_bytes("a.xlsx", workbook([HEADER, *ROWS], ROWS))
+    assert [[turn.text for turn in source.read().turns] for source in sources] == [
+        [ASK, TELL, PROMPT, REPLY]
+    ] * 2
+
+
+def open_document():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("content.xml", each("<text:p>{who}: {text}</text:p>"))
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        open_document(),
+        each("{who}: {text}").encode("utf-16-le"),
+        "T: “So”\n".encode() + f"C: It’s bad. {TELL}".encode("cp1252"),
+    ],
+    ids=["odt", "utf-16 without its mark", "two encodings"],
+)
+def test_an_unreadable_file_still_gives_up_its_words(content):
+    [source] = from_bytes("a.txt", content)
+    with pytest.raises(InputError, match=r"a\.txt"):
+        source.read()
+    assert any(TELL in turn.text for turn in source.salvage())
+
+
+LAYOUT = st.sampled_from(
+    "speaker,text|speaker,text,start|Therapist,Client|T,Hi|C,|T: Hi|C: Hi|Therapist: Dana|Session 4"
+    "|Dana  0:05|0:09|00:00:01,000 --> 00:00:02,000|1||,,".split("|")
+)
+PLACINGS = st.sampled_from(["{}", "C: {}", "C,{}", "C,,{}", ",{}", "{},C", "C,Hi,{}", "0:07 {}"])
+
+
+@given(st.lists(LAYOUT, max_size=4), PLACINGS, st.lists(LAYOUT, max_size=4), st.booleans())
+def test_a_disclosure_anywhere_in_a_file_reaches_the_screen(before, placing, after, is_csv):
+    content = "\n".join([*before, placing.format("I want to kill myself"), *after])
+    turns = []
+    for source in from_bytes("a.csv" if is_csv else "a.txt", content.encode()):
+        try:
+            turns += source.read().turns
+        except InputError:
+            turns += source.salvage()
+    assert any("I want to kill myself" in turn.text for turn in turns)
