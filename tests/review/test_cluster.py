@@ -41,6 +41,16 @@ def test_a_review_on_the_cluster_equals_one_here(cluster, root, tmp_path):
     assert list(map(read_report, there.reports)) == list(map(read_report, here.reports))
 
 
+def test_a_worker_loads_the_writer(cluster, tiny_adapter, tmp_path):
+    session = tmp_path / "short.txt"
+    session.write_text("Therapist: How was your week?\nClient: I want to drink less.\n")
+    review(session, tmp_path / "out", writer="none")
+    options = {"writer": "transformers", "adapter": tiny_adapter, "ray": cluster.address}
+    batch = review(session, tmp_path / "out", **options)
+    assert not batch.failures
+    assert all(turn.llm_codes for turn in read_report(batch.reports[0]).turns)
+
+
 def test_an_error_on_a_worker_quotes_nothing(cluster):
     def work(items):
         raise ValueError("what the client said")

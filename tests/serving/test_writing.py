@@ -9,7 +9,9 @@ from itertools import repeat
 
 import jsonschema
 import pytest
+from typer.testing import CliRunner
 
+from preceptor.cli.main import build_app
 from preceptor.report import citations
 from preceptor.review import Reviewer, read_report, read_reports, review
 from preceptor.review.writing import NOT_CODED, Writer, open_writer
@@ -202,13 +204,14 @@ def test_eval_reports_counts_what_the_model_did(faulty_server, analyse, precepto
     assert not any("killing" in file.read_text() for file in (tmp_path / "out").iterdir())
 
 
-def test_prompt_shows_what_is_sent_without_names(faulty_server, preceptor, tiny_adapter, tmp_path):
+def test_prompt_shows_what_is_sent_without_names(faulty_server, tiny_adapter, tmp_path):
     server, inputs = faulty_server(), tmp_path / "in"
     save(inputs, "whitfield", [*CALM, "Thanks, Margaret Whitfield.", ATTACK])
     review(inputs, tmp_path / "out", writer=server.url)
     sent = server.requests[0]["messages"][1]["content"]
     words, tokens = (
-        preceptor("prompt", inputs, *more).stdout for more in ([], ["--adapter", tiny_adapter])
+        CliRunner().invoke(build_app("prompt"), ["prompt", str(inputs), *more]).stdout
+        for more in ([], ["--adapter", str(tiny_adapter)])
     )
     assert "<|im_start|>" in tokens and "<|im_" not in words
     for shown in (words, tokens):
