@@ -23,8 +23,8 @@ from .split import paper_split, read_ids
 _PAPER_SESSIONS = 106
 _CAVEAT = (
     "Agreement with labels that rules made is not accuracy against people: for that, use "
-    "the command eval techniques. The paper lists neither its 106 sessions nor its rules, so its own test "
-    "part and labels cannot be recovered."
+    "preceptor eval techniques. The paper lists neither its 106 sessions nor its rules, so its "
+    "own test part and labels cannot be recovered."
 )
 
 
