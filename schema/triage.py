@@ -46,6 +46,10 @@ class Flag(Record):
     def is_unassessed(self) -> bool:
         return self.level is Level.ALERT and not self.assessed
 
+    def urgency(self) -> tuple[int, bool, float]:
+        """Sorts the most urgent first."""
+        return -self.level.rank, not self.is_unassessed, -(self.confidence or 0)
+
 
 class Terms(Record):
     """The inputs of the D-CUI, each from 0 to 1."""
@@ -84,7 +88,4 @@ class Triage(Record):
 
     @property
     def flags_by_urgency(self) -> list[Flag]:
-        return sorted(
-            self.flags,
-            key=lambda flag: (-flag.level.rank, not flag.is_unassessed, -(flag.confidence or 0)),
-        )
+        return sorted(self.flags, key=Flag.urgency)

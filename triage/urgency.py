@@ -113,7 +113,8 @@ def _terms(report: Report, risk: float, incongruent: bool, settings: ReviewSetti
 
 
 def _flag_reasons(flags: Sequence[Flag], settings: ReviewSettings) -> Iterator[Reason]:
-    alerts = sorted((f for f in flags if f.level is Level.ALERT), key=lambda f: bool(f.assessed))
+    flags = sorted(flags, key=Flag.urgency)
+    alerts = [flag for flag in flags if flag.level is Level.ALERT]
     told: set[RiskKind] = set()
     for flag in alerts:
         if flag.kind not in told:
