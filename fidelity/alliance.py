@@ -1,21 +1,27 @@
 """The working alliance: markers of a good one, ruptures and their repair."""
 
+import itertools
 import math
+import re
 from collections.abc import Iterator, Sequence
 
 from ..schema.fidelity import Alliance, MarkerKind, Moment, Rupture
-from ..schema.labels import Role, Skill, Stance
-from ..schema.moments import ranked, replies, showing, spoken, strength
-from ..schema.session import Turn
+from ..schema.labels import Behaviour, Role, Skill, Stance
+from ..schema.moments import chance_of, moments, ranked, replies, showing, shows, spoken, strength
+from ..schema.session import Sentence, Turn
+from ..schema.text import words
+from ..schema.wording import is_worded_as
 from .counts import is_too_short
 from .empathy import EMPATHIC, couple
 
 _MARKERS: dict[MarkerKind, tuple[Skill, ...]] = {
     "collaboration": (Skill.COLLABORATION, Skill.AUTONOMY),
     "empathy": EMPATHIC,
-    "goal": (Skill.GOAL,),
+    "goal": (Skill.GOAL, Skill.AGENDA),
 }
-_STRAIN_FROM, _LONE_COMPLAINT_FROM = 0.7, 0.85
+_STRAIN_FROM, _LONE_COMPLAINT_FROM = 0.8, 0.92
+_BRIEF_WORDS = 20
+_CURT = re.compile(r"(?:(?:okay|ok|sure|yeah)\W+)*(?:fine|whatever)(?:[.,!]|$)", re.IGNORECASE)
 _EPISODE_GAP_TURNS = 8
 _REPAIR_WITHIN_TURNS = 3
 
@@ -36,12 +42,12 @@ def assess_alliance(turns: Sequence[Turn]) -> Alliance:
 
 
 def _ruptures(turns: Sequence[Turn]) -> Iterator[Rupture]:
-    complaints = showing(turns, Role.CLIENT, Stance.COMPLAINT, least=_STRAIN_FROM)
-    for episode in _episodes([*complaints, *_withdrawals(turns)]):
+    complaints = _complaints(turns)
+    withdrawals = list(_withdrawals(turns))
+    for episode in _episodes([*complaints, *withdrawals]):
         protests = [moment for moment in episode if moment in complaints]
         # One "whatever" is an answer; a string of them is a retreat.
-        is_plain = any(moment.confidence >= _LONE_COMPLAINT_FROM for moment in protests)
-        if is_plain or len(ranked(episode)) > 1:
+        if len(ranked(episode)) > 1 or any(_is_plain(moment) for moment in episode):
             first, last = episode[0].turn, episode[-1].turn
             answers = [*turns[first:last], *replies(turns, last, _REPAIR_WITHIN_TURNS)]
             yield Rupture(
@@ -52,13 +58,39 @@ def _ruptures(turns: Sequence[Turn]) -> Iterator[Rupture]:
             )
 
 
+def _is_plain(strain: Moment) -> bool:
+    is_sure = strain.confidence >= _LONE_COMPLAINT_FROM
+    return _says_so(strain.quote) or (is_sure and is_worded_as(Stance.COMPLAINT, strain.quote))
+
+
+def _says_so(text: str) -> bool:
+    """Whether the words alone, such as "can I go now", show a strain."""
+    stances = (Stance.COMPLAINT, Stance.WITHDRAWAL)
+    return any(is_worded_as(stance, text, tellingly=True) for stance in stances)
+
+
+def _complaints(turns: Sequence[Turn]) -> list[Moment]:
+    """Straight after a confrontation a complaint is likely, so it needs no particular wording."""
+
+    def confidence(turn: Turn, sentence: Sentence) -> float:
+        heard = sentence.skills.get(Stance.COMPLAINT, 0.0)
+        is_provoked = heard and turn.id and shows(turns[turn.id - 1], [Skill.CONFRONTATION])
+        return max(strength(turn, sentence, [Stance.COMPLAINT]), heard if is_provoked else 0.0)
+
+    return moments(turns, Role.CLIENT, confidence, _STRAIN_FROM)
+
+
 def _withdrawals(turns: Sequence[Turn]) -> Iterator[Moment]:
-    """A client who goes on to say more has not withdrawn, so most of the turn must show it."""
-    for turn in turns:
-        said = [sentence for _, sentence in spoken([turn], Role.CLIENT)]
-        weight = sum(strength(one, [Stance.WITHDRAWAL]) * len(one.text) for one in said)
-        if said and (share := weight / sum(len(one.text) for one in said)) >= _STRAIN_FROM:
-            yield Moment(turn=turn.id, quote=turn.text, confidence=round(share, 3))
+    """A client who goes on to say more has not withdrawn, unless they say that they have."""
+    for before, turn in itertools.pairwise(turns):
+        if turn.role is not Role.CLIENT:
+            continue
+        is_brief = len(words(turn.text)) <= _BRIEF_WORDS
+        found = showing([turn], Role.CLIENT, Stance.WITHDRAWAL, least=_STRAIN_FROM)
+        if found and (is_brief or _says_so(found[0].quote)):
+            yield found[0]
+        elif is_brief and _CURT.match(turn.text) and chance_of(before, Behaviour.QUESTION) < 0.5:
+            yield Moment(turn=turn.id, quote=turn.text, confidence=_STRAIN_FROM)
 
 
 def _episodes(strains: list[Moment]) -> list[list[Moment]]:

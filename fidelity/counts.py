@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..schema.fidelity import Counts
 from ..schema.labels import Behaviour, Role, Skill
-from ..schema.moments import SURE, labels_of, spoken, strength
+from ..schema.moments import SURE, codes_of, spoken, strength
 from ..schema.session import Turn
 from ..schema.text import words
 
@@ -16,10 +16,10 @@ FEWEST_WORDS = 200
 
 def count_behaviours(turns: Sequence[Turn]) -> Counts | None:
     """None if no sentence of a therapist's was coded."""
-    said = [sentence for _, sentence in spoken(turns, Role.THERAPIST) if sentence.codes]
+    said = [(turn, one) for turn, one in spoken(turns, Role.THERAPIST) if one.codes]
     if not said:
         return None
-    labels = Counter(label for sentence in said for label in labels_of(sentence))
+    labels = Counter(label for turn, one in said for label in codes_of(turn, one))
     questions = labels["open"] + labels["closed"]
     return Counts(
         reflections=labels[Behaviour.REFLECTION],
@@ -27,8 +27,8 @@ def count_behaviours(turns: Sequence[Turn]) -> Counts | None:
         open_questions=labels["open"],
         closed_questions=labels["closed"],
         inputs=labels[Behaviour.INPUT],
-        adherent=sum(strength(sentence, ADHERENT) >= SURE for sentence in said),
-        non_adherent=sum(strength(sentence, NON_ADHERENT) >= SURE for sentence in said),
+        adherent=sum(strength(turn, one, ADHERENT) >= SURE for turn, one in said),
+        non_adherent=sum(strength(turn, one, NON_ADHERENT) >= SURE for turn, one in said),
         reflections_per_question=ratio(labels[Behaviour.REFLECTION], questions),
         open_question_share=ratio(labels["open"], questions),
         talk_share=talk_share(turns),

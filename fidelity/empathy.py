@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 from ..schema.fidelity import Coupling
 from ..schema.labels import Behaviour, Role, Skill
-from ..schema.moments import moments, replies, strength
+from ..schema.moments import chance_of, moments, replies, strength
 from ..schema.session import Sentence, Turn
 from ..schema.text import is_backchannel
+from ..schema.wording import is_worded_as
 from .counts import ratio
 
 EMPATHIC = (Skill.EMPATHETIC, Skill.VALIDATING, Skill.SUPPORTIVE)
 _DISTRESS = ("sadness", "grief", "fear", "nervousness", "disappointment", "embarrassment")
-_DISTRESSED_FROM = 0.7
-_MET_FROM = 0.5
+_DISTRESSED_FROM = 0.6
+_MET_FROM = 0.4
 _REPLIES = 2
 _FEWEST_PAIRS = 10
 
@@ -23,13 +24,16 @@ def distress(sentence: Sentence) -> float:
     return min(1.0, sum(sentence.emotions.get(emotion, 0.0) for emotion in _DISTRESS))
 
 
+def _named_distress(_: Turn, sentence: Sentence) -> float:
+    """The emotion model hears sadness in "I always miss that class", so a feeling must be named."""
+    level = distress(sentence)
+    return level if level >= _DISTRESSED_FROM and is_worded_as("distress", sentence.text) else 0
+
+
 def empathy(turn: Turn) -> float:
     """From 0 to 1. A reflection counts: it is how a therapist shows that they have heard."""
-    whole = turn.codes.get("behaviour")
-    reflects = whole.confidence if whole and whole.label == Behaviour.REFLECTION else 0.0
-    return max(
-        [reflects, *(strength(one, (*EMPATHIC, Behaviour.REFLECTION)) for one in turn.sentences)]
-    )
+    by_sentence = (strength(turn, one, (*EMPATHIC, Behaviour.REFLECTION)) for one in turn.sentences)
+    return max([chance_of(turn, Behaviour.REFLECTION), *by_sentence])
 
 
 def couple(turns: Sequence[Turn]) -> Coupling | None:
@@ -45,7 +49,7 @@ def couple(turns: Sequence[Turn]) -> Coupling | None:
     if not answered:
         return None
     met = {at for at, warmth in answered.items() if warmth >= _MET_FROM}
-    distressed = moments((turns[at] for at in answered), Role.CLIENT, distress, _DISTRESSED_FROM)
+    distressed = moments((turns[at] for at in answered), Role.CLIENT, _named_distress)
     missed = [moment for moment in distressed if moment.turn not in met]
     levels = [max(map(distress, turns[at].sentences)) for at in answered]
     return Coupling(

@@ -38,6 +38,8 @@ class ManualElement(Record):
     example: str | None = None
     shown_by: list[str] = []
     """The skills and codes that show it. Without any, it is matched by meaning."""
+    fits: list[str] = []
+    """Where it belongs, the best place first: at the `start` or `end`, or by a turn's code."""
 
 
 class Manual(Record):

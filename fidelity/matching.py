@@ -1,13 +1,13 @@
 """Matching each element of a manual to the turns that show it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
 from ..schema.fidelity import Element, Moment
-from ..schema.labels import Role
-from ..schema.moments import ranked, showing, spoken
+from ..schema.labels import Role, Talk
+from ..schema.moments import client_talk, ranked, showing, spoken
 from ..schema.session import Turn
 from ..schema.text import sentences, words
 from .manuals import BUNDLED, Manual, ManualElement, bundled_manual
@@ -51,10 +51,10 @@ class Matcher:
     def match(self, turns: Sequence[Turn]) -> list[Element]:
         elements = self.manual.elements
         if all(element.shown_by for element in elements):
-            return [_found(one, showing(turns, Role.THERAPIST, *one.shown_by)) for one in elements]
+            return [_found(one, _by_skill(turns, one), turns) for one in elements]
         by_meaning = self._by_meaning(turns)
         return [
-            _found(element, _by_skill(turns, element) or alike)
+            _found(element, _by_skill(turns, element) or alike, turns)
             for element, alike in zip(self._recognised, by_meaning, strict=True)
         ]
 
@@ -70,15 +70,15 @@ class Matcher:
         if not self._is_about_therapy:  # A handbook's "Summary" is not a therapist's.
             return elements
         known = {
-            name: element.shown_by
+            name: element.model_dump(include={"shown_by", "fits", "example"})
             for manual in map(bundled_manual, BUNDLED)
             for element in manual.elements
             for name in (element.name, *element.also_called)
         }
-        skills = list(known.values())
+        borrowed = list(known.values())
         likeness = self._embed([one.name for one in elements]) @ self._embed(list(known)).T
         return [
-            element.model_copy(update={"shown_by": skills[row.argmax()]})
+            element.model_copy(update=borrowed[row.argmax()])
             if row.max() >= _SAME_ELEMENT_FROM
             else element
             for element, row in zip(elements, likeness, strict=True)
@@ -116,10 +116,23 @@ def _is_substantial(sentence: str) -> bool:
     return len(words(sentence)) >= _FEWEST_WORDS
 
 
-def _found(element: ManualElement, moments: list[Moment]) -> Element:
+def _found(element: ManualElement, moments: list[Moment], turns: Sequence[Turn]) -> Element:
     return Element(
         name=element.name,
         turns=sorted(moment.turn for moment in moments),
         best=moments[0] if moments else None,
         example=element.example,
+        opening=None if moments else next(_openings(element, turns), None),
     )
+
+
+def _openings(element: ManualElement, turns: Sequence[Turn]) -> Iterator[Moment]:
+    said = [pair for pair in spoken(turns, Role.THERAPIST) if _is_substantial(pair[1].text)]
+    for place in element.fits:
+        if place in list(Talk):
+            yield from client_talk(turns, Talk(place))
+        elif place in ("start", "end"):
+            for turn, sentence in said[:1] if place == "start" else said[-1:]:
+                yield Moment(turn=turn.id, quote=sentence.text, confidence=1)
+        else:
+            yield from showing(turns, Role.THERAPIST, place)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..schema.fidelity import Fidelity
 from ..schema.labels import Role
 from ..schema.narrative import Claim, Evidence, Narrative
 from ..schema.narrative import EvidenceKind as Kind
 from ..schema.report import Report
 from .numbers import count, percent
-from .phrases import Wording, phrasebook, reflect
+from .phrases import manual_title, phrasebook, wording_of
+from .reflecting import reflect
 
 # What matters most comes first.
 _STRENGTHS = (
@@ -17,11 +19,14 @@ _STRENGTHS = (
 _GROWTH = (
     Kind.UNASSESSED_ALERT, Kind.CONDUCT, Kind.CONFRONTATION, Kind.RUPTURE, Kind.ADVICE,
     Kind.MISSED_DISTRESS, Kind.MISSED_CHANGE_TALK, Kind.CLOSED_QUESTIONS, Kind.LONG_INPUT,
-    Kind.MISSING_ELEMENT, Kind.STACKED_QUESTIONS,
+    Kind.MISSING_ELEMENT, Kind.STACKED_QUESTIONS, Kind.MISSING_ELEMENT,
 )  # fmt: skip
 _ALLIANCE = (Kind.RUPTURE, Kind.REPAIR, Kind.EMPATHY, Kind.COLLABORATION, Kind.GOAL)
 _RISK = (Kind.UNASSESSED_ALERT, Kind.ALERT, Kind.CONDUCT, Kind.CONCERN, Kind.INCONGRUENCE)
-_QUESTIONS = (*_RISK, *_GROWTH, Kind.CHANGE_TALK, Kind.SUSTAIN_TALK)
+_QUESTIONS = dict.fromkeys(
+    (*_RISK, *_GROWTH, Kind.CHANGE_TALK, Kind.SUSTAIN_TALK, Kind.REFLECTION, Kind.OPEN_QUESTION)
+)
+_RESEMBLES = {"close": "is close to", "partial": "is partly that of", "deviation": "departs from"}
 _POINTS = 3
 
 
@@ -30,94 +35,110 @@ def compose(report: Report) -> Narrative:
     evidence = report.evidence
     unrepaired = [item for item in evidence if not (item.kind == Kind.RUPTURE and item.turns[1:])]
     growth = _pick(unrepaired, _GROWTH, _POINTS)
-    strengths = _pick(evidence, _strength_order(report), _POINTS)
+    strengths = _strengths(report, growth)
     unused = [item for item in evidence if item not in growth and item not in strengths]
     return Narrative(
         summary=list(_summary(report)),
         strengths=[_claim(item) for item in strengths],
         growth=[_claim(item, rewording=_rewording(item, report)) for item in growth],
-        alliance=[_claim(item) for item in _pick(unused, _ALLIANCE, 2, taken=strengths)],
+        alliance=[_remark(item) for item in _pick(unused, _ALLIANCE, 2, taken=strengths)],
         risk=[_claim(item) for item in _pick(evidence, _RISK, len(_RISK))],
         questions=[
             _claim(item, question)
             for item in _pick(unrepaired, _QUESTIONS, _POINTS)
-            if (question := _wording(item).question)
+            if (question := wording_of(item).question)
         ],
     )
 
 
-def _strength_order(report: Report) -> Sequence[Kind]:
-    """MI's elements are the general skills again; another manual's are its heart."""
-    if report.fidelity.manual == "mi":
-        return _STRENGTHS
-    return (*_STRENGTHS[:2], Kind.ELEMENT, *_STRENGTHS[2:])
+def _strengths(report: Report, growth: Sequence[Evidence]) -> list[Evidence]:
+    """Most of MI's elements are the general skills again; another manual's are its heart."""
+    if report.fidelity.manual != "mi":
+        order = (*_STRENGTHS[:2], Kind.ELEMENT, Kind.ELEMENT, *_STRENGTHS[2:])
+        return _pick(report.evidence, order, _POINTS, taken=growth)
+    distinct = phrasebook().evidence[Kind.ELEMENT].details
+    evidence = [
+        one for one in report.evidence if one.kind != Kind.ELEMENT or one.detail in distinct
+    ]
+    return _pick(evidence, _STRENGTHS, _POINTS, taken=growth)
 
 
 def _pick(
     evidence: Sequence[Evidence], kinds: Iterable[Kind], limit: int, taken: Sequence[Evidence] = ()
 ) -> list[Evidence]:
-    """The best piece of each kind, never two about the same turn."""
+    """The best piece for each mention of a kind, never two about the same turn."""
     used = {item.turns[0] for item in taken if item.turns}
     picked: list[Evidence] = []
-    for kind in dict.fromkeys(kinds):
-        fresh = (item for item in evidence if item.kind == kind and used.isdisjoint(item.turns[:2]))
-        if best := next(fresh, None):
-            picked.append(best)
-            used.update(best.turns[:2])
+    for kind in kinds:
+        for item in evidence:
+            if item.kind == kind and item not in picked and used.isdisjoint(item.turns[:2]):
+                picked.append(item)
+                used.update(item.turns[:2])
+                break
     return picked[:limit]
-
-
-def _wording(evidence: Evidence) -> Wording:
-    return phrasebook().evidence[Kind(evidence.kind)]
 
 
 def _claim(evidence: Evidence, text: str | None = None, rewording: str | None = None) -> Claim:
     if text is None:
-        wording = _wording(evidence)
-        template = wording.followed if evidence.turns[1:] and wording.followed else wording.text
+        wording = wording_of(evidence)
+        text = wording.followed if evidence.turns[1:] and wording.followed else wording.text
         if evidence.kind == Kind.CONCERN and not (evidence.turns or evidence.quote):
-            template = "The session's records point to {detail}. Check them, and ask about it."
-        text = template.format(detail=evidence.detail)
-    return Claim(text=text, turns=evidence.turns, evidence=[evidence.id], rewording=rewording)
+            text = "The session's records point to {detail}. Check them, and ask about it."
+    return Claim(
+        text=text.replace("{detail}", evidence.detail or ""),
+        turns=evidence.turns,
+        evidence=[evidence.id],
+        rewording=rewording,
+    )
 
 
 def _rewording(evidence: Evidence, report: Report) -> str | None:
     if evidence.kind == Kind.UNASSESSED_ALERT:
         risks = phrasebook().risks.values()
         return next(risk.ask for risk in risks if risk.name == evidence.detail)
+    wording = wording_of(evidence)
+    heard = next(filter(None, map(reflect, _client_words(evidence, report))), None)
+    if heard and wording.after_reflection:
+        return f"{heard} {wording.after_reflection}"
     if evidence.kind == Kind.MISSING_ELEMENT:
         return next(one.example for one in report.fidelity.elements if one.name == evidence.detail)
-    wording = _wording(evidence)
-    if wording.after_reflection and (heard := reflect(_client_words(evidence, report))):
-        return f"{heard} {wording.after_reflection}"
     return wording.rewording
 
 
-def _client_words(evidence: Evidence, report: Report) -> str:
-    """What the therapist was answering."""
-    if evidence.role is Role.CLIENT:
-        return evidence.quote or ""
-    before = report.turns[max(evidence.turns[0] - 1, 0)]
-    return before.sentences[-1].text if before.role is Role.CLIENT and before.sentences else ""
+def _client_words(evidence: Evidence, report: Report) -> list[str]:
+    """What the therapist was answering, the latest sentence first."""
+    if not evidence.turns:
+        return []
+    at = evidence.turns[0]
+    if report.turns[at].role is Role.CLIENT:
+        return [evidence.quote or ""]
+    before = report.turns[max(at - 1, 0)]
+    is_flagged = any(flag.turn == before.id for flag in report.triage.flags)
+    if before.role is not Role.CLIENT or is_flagged:
+        return []
+    return [sentence.text for sentence in reversed(before.sentences)]
 
 
 def _summary(report: Report) -> Iterator[Claim]:
     evidence = report.evidence
     for item in _pick(evidence, [Kind.UNASSESSED_ALERT], 1):
-        yield _claim(item, f"First, a disclosure of {item.detail} has not been assessed.")
-    if balance := _balance(report):
-        yield Claim(text=balance)
+        yield _claim(item, "First, a disclosure of {detail} has not been assessed.")
+    if overview := " ".join(filter(None, [_adherence(report.fidelity), _balance(report)])):
+        yield Claim(text=overview)
     for item in _pick(evidence, [Kind.RUPTURE, Kind.CHANGE_TALK, Kind.SUSTAIN_TALK], 2):
-        yield _claim(item, _strain(item) if item.kind == Kind.RUPTURE else None)
+        yield _remark(item)
     surest = {item.kind: item for item in reversed(evidence) if item.built_in is None}
     for item in sorted(surest.values(), key=lambda item: -(item.confidence or 0))[:_POINTS]:
         task, _, label = item.kind.partition(":")
         yield _claim(item, f"Your own {task} specialist marks this turn as {label}.")
 
 
-def _strain(rupture: Evidence) -> str:
-    outcome = "is addressed" if rupture.turns[1:] else "is left unrepaired"
-    return f"The client {rupture.detail}, and the strain {outcome}."
+def _remark(evidence: Evidence) -> Claim:
+    """What happened, without the advice that a growth point would add."""
+    if evidence.kind != Kind.RUPTURE:
+        return _claim(evidence)
+    outcome = "is addressed" if evidence.turns[1:] else "is left unrepaired"
+    return _claim(evidence, f"The client {evidence.detail}, and the strain {outcome}.")
 
 
 def _balance(report: Report) -> str | None:
@@ -131,3 +152,15 @@ def _balance(report: Report) -> str | None:
         f"{count(counts.reflections, 'reflection')}, {count(questions, 'question')}{opened} "
         f"and {count(counts.inputs, 'sentence')} of information or advice."
     )
+
+
+def _adherence(fidelity: Fidelity) -> str | None:
+    manual = manual_title(fidelity.manual)
+    if fidelity.band is None:
+        return None
+    if fidelity.basis != "coverage":
+        return f"The style {_RESEMBLES[fidelity.band]} {manual}."
+    absent = [element.name for element in fidelity.elements if not element.turns]
+    total = len(fidelity.elements)
+    named = f" Not found: {'; '.join(absent)}." if 0 < len(absent) <= _POINTS else ""
+    return f"The session shows {total - len(absent)} of the {total} elements of {manual}.{named}"

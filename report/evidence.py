@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..schema.fidelity import Alliance, Fidelity
+from ..schema.fidelity import Alliance
 from ..schema.labels import TASK_LABELS, Level, RiskKind
 from ..schema.moments import replies
 from ..schema.narrative import Evidence
@@ -12,7 +12,7 @@ from ..schema.report import Report
 from ..schema.session import Turn
 from ..schema.triage import Flag
 from .phrases import phrasebook
-from .technique import Finding, change_moments, good_moments, poor_moments
+from .technique import Finding, change_moments, good_moments, is_examining, is_model, poor_moments
 
 _EACH_KIND = 3
 _UNLIMITED = (Kind.ELEMENT, Kind.RUPTURE, Kind.MISSED_DISTRESS)
@@ -32,7 +32,7 @@ def collect_evidence(report: Report) -> list[Evidence]:
     found = [
         *_risk(report),
         *map(_from_finding, _best(_findings(report))),
-        *_missing_elements(report.fidelity),
+        *_missing_elements(report),
         *_own_specialists(report.turns),
     ]
     for number, evidence in enumerate(found, start=1):
@@ -86,29 +86,49 @@ def _kind_of(flag: Flag) -> Kind:
 
 def _findings(report: Report) -> list[Finding]:
     turns, about_change = report.turns, report.fidelity.manual == "mi"
-    alerted = {flag.turn for flag in report.triage.alerts}
     # A disclosure calls for an assessment, which a tip about empathy or evocation would obscure.
+    disclosures = _disclosures(report)
     faults = [
         finding
         for finding in (
             *poor_moments(turns, about_change),
-            *_strains(report.alliance, turns),
+            *_strains(report.alliance, turns, about_change),
             *(change_moments(turns) if about_change else ()),
         )
-        if finding.moment.turn not in alerted
+        if finding.moment.turn not in disclosures
     ]
+    elements = sorted(report.fidelity.elements, key=lambda element: -len(element.turns))
     praise = [
         *good_moments(turns, about_change),
         *_warmth(report.alliance),
-        *(Finding(Kind.ELEMENT, e.best, (), e.name) for e in report.fidelity.elements if e.best),
+        *(Finding(Kind.ELEMENT, one.best, (), one.name) for one in elements if one.best),
     ]
     tainted = _tainted(report, faults)
-    return [*faults, *(finding for finding in praise if finding.moment.turn not in tainted)]
+    return [
+        *faults,
+        *(
+            finding
+            for finding in praise
+            if finding.moment.turn not in tainted
+            and is_model(finding.moment, turns[finding.moment.turn])
+        ),
+    ]
+
+
+def _disclosures(report: Report) -> set[int | None]:
+    flags = report.triage.flags
+    return {f.turn for f in flags if f.level is not Level.NOTE and f.kind is not RiskKind.CONDUCT}
 
 
 def _tainted(report: Report, faults: list[Finding]) -> set[int | None]:
-    """Turns that earn no praise, however well phrased: faults, and passing over a disclosure."""
+    """Turns that earn no praise, however well phrased.
+
+    They are faults, what a client protested at, and the replies that passed over a disclosure.
+    """
     tainted: set[int | None] = {finding.moment.turn for finding in faults}
+    for rupture in report.alliance.ruptures:
+        if rupture.repair is None:
+            tainted.update(range(rupture.turns[0] - 1, rupture.turns[-1]))
     for flag in report.triage.flags:
         if flag.kind is RiskKind.CONDUCT:
             tainted.add(flag.turn)
@@ -117,14 +137,15 @@ def _tainted(report: Report, faults: list[Finding]) -> set[int | None]:
     return tainted
 
 
-def _strains(alliance: Alliance, turns: Sequence[Turn]) -> Iterator[Finding]:
+def _strains(alliance: Alliance, turns: Sequence[Turn], about_change: bool) -> Iterator[Finding]:
     gravest = sorted(alliance.ruptures, key=lambda r: (r.kind == "withdrawal", -len(r.turns)))
     for rupture in gravest:
         repair = [rupture.repair.turn] if rupture.repair else []
         yield Finding(Kind.RUPTURE, rupture.best, repair, _STRAINS[rupture.kind])
     for moment in alliance.coupling.missed if alliance.coupling else ():
-        reply = [turn.id for turn in replies(turns, moment.turn, 1)]
-        yield Finding(Kind.MISSED_DISTRESS, moment, reply)
+        if about_change or not is_examining(turns, moment.turn):
+            reply = [turn.id for turn in replies(turns, moment.turn, 1)]
+            yield Finding(Kind.MISSED_DISTRESS, moment, reply)
 
 
 def _warmth(alliance: Alliance) -> Iterator[Finding]:
@@ -153,13 +174,17 @@ def _from_finding(finding: Finding) -> Evidence:
     )
 
 
-def _missing_elements(fidelity: Fidelity) -> Iterator[Evidence]:
+def _missing_elements(report: Report) -> Iterator[Evidence]:
     """Only where the session was meant to follow the manual, and was long enough to."""
+    fidelity, disclosures = report.fidelity, _disclosures(report)
     for element in fidelity.elements if fidelity.score is not None else ():
         if not element.turns:
-            yield Evidence(
+            missing = Evidence(
                 id="", kind=Kind.MISSING_ELEMENT, turns=[], source="manual", detail=element.name
             )
+            if element.opening and element.opening.turn not in disclosures:
+                missing.turns, missing.quote = [element.opening.turn], element.opening.quote
+            yield missing
 
 
 def _own_specialists(turns: Sequence[Turn]) -> Iterator[Evidence]:

@@ -1,5 +1,6 @@
 """The lines that a page quotes. They come from the turns, so that no writer can misquote."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,11 +14,15 @@ _AROUND_WORDS = 14
 _CONTEXT_WORDS = 36
 _FLAG_CONTEXT_WORDS = 60
 _QUOTED_TURNS = 3
+_REST_OF_SENTENCE = re.compile(r"[^.?!]{0,80}[.?!]")
 _NEEDS_WHAT_CAME_BEFORE = (
     EvidenceKind.REFLECTION,
     EvidenceKind.EMPATHY,
     EvidenceKind.CONFRONTATION,
     EvidenceKind.ADVICE,
+    EvidenceKind.RUPTURE,
+    EvidenceKind.REPAIR,
+    EvidenceKind.CONDUCT,
 )
 
 
@@ -34,6 +39,8 @@ def focused(turn: Turn, quote: str | None, around: int = _AROUND_WORDS) -> Excer
     if not quote or quote not in turn.text:
         return Excerpt(turn, "", turn.text)
     before, _, after = turn.text.partition(quote)
+    if not quote.endswith((".", "?", "!")) and (rest := _REST_OF_SENTENCE.match(after)):
+        quote, after = quote + rest[0], after[rest.end() :]
     return Excerpt(turn, _ending(before, around), quote, _opening(after, around))
 
 
@@ -42,12 +49,16 @@ def flag_excerpts(flag: Flag, turns: Sequence[Turn]) -> list[Excerpt]:
     if flag.turn is None or flag.turn >= len(turns):
         return []
     turn = turns[flag.turn]
-    following = replies(turns, turn.id, 1) if turn.role is Role.CLIENT else []
+    answer = reply_to(turns, turn.id) if turn.role is Role.CLIENT else []
     return [
         *_lead_in(turns, turn.id),
         focused(turn, flag.quote, _FLAG_CONTEXT_WORDS),
-        *map(_context, following or turns[turn.id + 1 : turn.id + 2]),
+        *(answer or map(_context, turns[turn.id + 1 : turn.id + 2])),
     ]
+
+
+def reply_to(turns: Sequence[Turn], at: int) -> list[Excerpt]:
+    return [_context(turn) for turn in replies(turns, at, 1)]
 
 
 def claim_excerpts(claim: Claim, cited: Evidence | None, turns: Sequence[Turn]) -> list[Excerpt]:
@@ -62,7 +73,13 @@ def claim_excerpts(claim: Claim, cited: Evidence | None, turns: Sequence[Turn]) 
         focused(first, quote) if quote else _context(first),
         *map(_context, others),
     ]
+    if cited and cited.kind == EvidenceKind.UNASSESSED_ALERT and first.role is Role.CLIENT:
+        lines += [] if others else reply_to(turns, first.id)
     return sorted(lines, key=lambda line: line.turn.id)
+
+
+def gist(evidence: Evidence) -> str | None:
+    return _opening(evidence.quote, _CONTEXT_WORDS) if evidence.quote else None
 
 
 def _lead_in(turns: Sequence[Turn], at: int) -> list[Excerpt]:

@@ -2,22 +2,26 @@
 
 from typing import Any, NamedTuple
 
-from ..schema.labels import Act, Level, RiskKind
-from ..schema.moments import SURE, strength
+from ..schema.labels import Act, Level, RiskKind, Role, Skill, Stance
+from ..schema.moments import SURE, shows
 from ..schema.narrative import SECTIONS, Claim, Evidence, EvidenceKind
 from ..schema.report import Report
 from ..schema.session import Turn
 from ..schema.triage import Flag, Protocol
 from .evidence import own_labels
-from .excerpts import Excerpt, claim_excerpts, flag_excerpts, focused
+from .excerpts import Excerpt, claim_excerpts, flag_excerpts, focused, gist, reply_to
 from .grouping import grouped
-from .phrases import phrasebook, title_of
+from .phrases import manual_title, phrasebook, title_of
 from .second_opinion import disagreements
 from .templating import environment
 from .timeline import timeline
 
-MANUAL_TITLES = {"mi": "motivational interviewing", "cbt": "cognitive behavioural therapy"}
 _SUICIDE_STEPS = (Act.ASK_THOUGHTS, Act.ASK_PLAN, Act.ASK_MEANS, Act.ASK_INTENT, Act.SAFETY_PLAN)
+_ALERTS = (EvidenceKind.UNASSESSED_ALERT, EvidenceKind.ALERT)
+_NOTABLE: dict[Role, list[str]] = {
+    Role.THERAPIST: [skill for skill in Skill if skill is not Skill.TRANSITIONAL],
+    Role.CLIENT: [Stance.COMPLAINT, Stance.WITHDRAWAL],
+}
 _STEPS = {RiskKind.ABUSE: (Act.ASK_SAFETY, Act.SAFETY_PLAN)}
 
 
@@ -44,6 +48,11 @@ class ShownClaim(NamedTuple):
     claim: Claim
     title: str | None
     lines: list[Excerpt]
+    gist: str | None
+    """The few words that a claim in a list rests on."""
+    elsewhere: list[int]
+    """Other turns that show the same."""
+    is_absence: bool
     doubtful: bool
 
 
@@ -58,7 +67,7 @@ def page_context(report: Report) -> dict[str, Any]:
     return {
         "report": report,
         "phrases": phrasebook(),
-        "manual": MANUAL_TITLES.get(report.fidelity.manual or "", report.fidelity.manual),
+        "manual": manual_title(report.fidelity.manual),
         "flag_groups": _flag_groups(report),
         "claims": {
             section: [_shown(one, evidence, report) for one in getattr(report.narrative, section)]
@@ -71,6 +80,8 @@ def page_context(report: Report) -> dict[str, Any]:
         "turn_disagreements": grouped(differences, lambda one: one.turn.id),
         "turn_labels": _turn_labels,
         "excerpt": lambda moment: focused(report.turns[moment.turn], moment.quote),
+        "reply": lambda moment: reply_to(report.turns, moment.turn),
+        "whole": lambda turn: focused(turn, None),
     }
 
 
@@ -98,24 +109,31 @@ def _flag_groups(report: Report) -> list[FlagGroup]:
 
 def _shown(claim: Claim, evidence: dict[str, Evidence], report: Report) -> ShownClaim:
     cited = next((evidence[name] for name in claim.evidence if name in evidence), None)
+    lines = claim_excerpts(claim, cited, report.turns)
+    if cited is None:
+        return ShownClaim(claim, None, lines, None, [], is_absence=False, doubtful=False)
+    alike = (one for one in report.evidence if (one.kind, one.detail) == (cited.kind, cited.detail))
+    turns = {*claim.turns, *(turn for one in alike for turn in one.turns[:1])}
+    is_absence = cited.kind == EvidenceKind.MISSING_ELEMENT
     return ShownClaim(
         claim,
-        title_of(cited) if cited else None,
-        claim_excerpts(claim, cited, report.turns),
-        doubtful=cited is not None and _is_doubtful(cited),
+        title_of(cited),
+        lines,
+        gist=None if is_absence or cited.kind in _ALERTS else gist(cited),
+        elsewhere=sorted(turns - {line.turn.id for line in lines}),
+        is_absence=is_absence,
+        doubtful=not is_absence and _is_doubtful(cited),
     )
 
 
 def _is_doubtful(evidence: Evidence) -> bool:
     # An alert is never softened, and an element's figure may be a cosine and no probability.
-    exempt = (EvidenceKind.UNASSESSED_ALERT, EvidenceKind.ALERT, EvidenceKind.ELEMENT)
+    exempt = (*_ALERTS, EvidenceKind.ELEMENT)
     return evidence.kind not in exempt and (evidence.confidence or 1) < SURE
 
 
 def _turn_labels(turn: Turn) -> list[str]:
     """The finer codes of a turn, for the transcript's margin."""
-    skills = (
-        name for one in turn.sentences for name in one.skills if strength(one, [name]) >= SURE
-    )
+    skills = (name for name in _NOTABLE.get(turn.role, ()) if shows(turn, [name]))
     own = (kind.replace(":", ": ", 1) for kind in own_labels([turn]))
     return [label.replace("_", " ") for label in dict.fromkeys([*skills, *own])]

@@ -33,6 +33,7 @@ class QueueEntry(Record):
     date: str | None = None
     fidelity_score: float | None = None
     fidelity_band: Band | None = None
+    unrepaired_ruptures: int = 0
     strength: str | None = None
     to_practise: str | None = None
     page: str
@@ -55,6 +56,7 @@ class QueueEntry(Record):
             date=report.session.date,
             fidelity_score=report.fidelity.score,
             fidelity_band=report.fidelity.band,
+            unrepaired_ruptures=sum(not one.repair for one in report.alliance.ruptures),
             strength=_headline(report, report.narrative.strengths),
             to_practise=_headline(report, report.narrative.growth),
             page=f"{stem or report.session_id}.html",

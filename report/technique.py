@@ -1,22 +1,38 @@
 """The moments of technique that are worth a supervisor's time, good and bad."""
 
 import itertools
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..schema.fidelity import Moment
 from ..schema.labels import Behaviour, Role, Skill, Talk
-from ..schema.moments import SURE, labels_of, moments, replies, showing, spoken, strength
+from ..schema.moments import chance_of, client_talk, codes_of, replies, showing, shows, spoken
 from ..schema.narrative import EvidenceKind as Kind
 from ..schema.session import Sentence, Turn
 from ..schema.text import is_backchannel, words
+from ..schema.wording import plain
 
-_REFLECTABLE_WORDS, _FULL_ANSWER_WORDS = 8, 15
+PERSUADING = "in reply to reluctance"
+"""The detail of advice or information that answers a client's reasons not to change."""
+
+_REFLECTABLE_WORDS, _FULL_ANSWER_WORDS, _SHORT_ANSWER_WORDS = 8, 15, 24
 _LONG_INPUT_WORDS = 70
-_CLOSED_RUN = 3
-_STACKED = 3
+_CLOSED_RUN = _STACKED = 3
+_SHORTLIST = _MODEL_WORDS = 5
+_EDGE_TURNS = 3
+_PLAINLY = 0.7
+_HINT = 0.3
 _TAKING_UP = (Behaviour.REFLECTION, Skill.AFFIRMATION, Skill.EVOCATION, Skill.PLANNING, "open")
 _INVITED = (Skill.COLLABORATION, Skill.AUTONOMY, Skill.HOMEWORK_SET, Skill.INTERVENTION)
+_INVITING = re.compile(
+    r"\b(?:what(?! time| about| kind of \w+ do you| were you thinking)|tell me|describe|why do you"
+    r"|where (?:do|would)|how(?! about| much| many| often| long| old| (?:are|could|can) you))\b"
+)
+_ASKS_FOR_ADVICE = re.compile(
+    r"\b(?:what (?:do|would) you (?:think|suggest|recommend|do)|(?:should|can|could|do|am) i\b"
+    r"|any (?:\w+ )?(?:advice|ideas|tips|suggestions)|my options|(?:can|could) you (?:tell|help))"
+)
 
 
 class Finding(NamedTuple):
@@ -29,73 +45,106 @@ class Finding(NamedTuple):
 
 def good_moments(turns: Sequence[Turn], about_change: bool) -> Iterator[Finding]:
     """Each kind's best first. In a talk about change, the best are those that drew change talk."""
-    for kind, label in ((Kind.REFLECTION, Behaviour.REFLECTION), (Kind.OPEN_QUESTION, "open")):
+    for kind, label, landed in (
+        (Kind.REFLECTION, Behaviour.REFLECTION, _reflects),
+        (Kind.OPEN_QUESTION, "open", _opens_up),
+    ):
         found = [
             Finding(kind, moment, _answered_with(turns, moment, Talk.CHANGE) * about_change)
             for moment in showing(turns, Role.THERAPIST, label)
-            if _landed(turns, moment, kind)
+            if landed(turns, moment)
         ]
-        found[:5] = sorted(found[:5], key=lambda finding: not finding.then)
-        yield from found
+        yield from sorted(found[:_SHORTLIST], key=lambda finding: not finding.then)
+        yield from found[_SHORTLIST:]
     for kind, skill in ((Kind.AFFIRMATION, Skill.AFFIRMATION), (Kind.AUTONOMY, Skill.AUTONOMY)):
         yield from (Finding(kind, moment) for moment in showing(turns, Role.THERAPIST, skill))
 
 
 def poor_moments(turns: Sequence[Turn], about_change: bool) -> Iterator[Finding]:
     for moment in showing(turns, Role.THERAPIST, Skill.CONFRONTATION):
-        yield Finding(Kind.CONFRONTATION, moment)
-    for moment in showing(turns, Role.THERAPIST, Skill.ADVICE):
-        if not _was_invited(turns, moment.turn):
-            pushback = _answered_with(turns, moment, Talk.SUSTAIN) * about_change
-            yield Finding(Kind.ADVICE, moment, pushback)
+        if chance_of(turns[moment.turn], Behaviour.REFLECTION) < _PLAINLY:
+            yield Finding(Kind.CONFRONTATION, moment)
+    advice = [
+        Finding(Kind.ADVICE, moment, _answered_with(turns, moment, Talk.SUSTAIN) * about_change)
+        for moment in showing(turns, Role.THERAPIST, Skill.ADVICE)
+        if chance_of(turns[moment.turn], Behaviour.INPUT) >= _HINT
+        and not _was_invited(turns, moment.turn)
+    ]
+    yield from sorted(advice, key=lambda finding: not finding.then)
+    if about_change:
+        advised = {finding.moment.turn for finding in advice}
+        yield from (one for one in _persuasion(turns) if one.moment.turn not in advised)
     yield from _closed_runs(turns)
     yield from _long_inputs(turns)
     yield from _stacked_questions(turns)
 
 
 def change_moments(turns: Sequence[Turn]) -> Iterator[Finding]:
-    for moment in _client_talk(turns, Talk.SUSTAIN):
+    for moment in client_talk(turns, Talk.SUSTAIN):
         yield Finding(Kind.SUSTAIN_TALK, moment)
-    for moment in _client_talk(turns, Talk.CHANGE):
+    for moment in client_talk(turns, Talk.CHANGE):
         yield Finding(Kind.CHANGE_TALK, moment)
-        following = replies(turns, moment.turn, 1)
-        if following and not _takes_up(following[0]):
+        following = replies(turns, moment.turn, 2)
+        is_closing = moment.turn >= len(turns) - _EDGE_TURNS
+        if following and not is_closing and _moves_on(following):
             yield Finding(Kind.MISSED_CHANGE_TALK, moment, [following[0].id])
 
 
-def _takes_up(reply: Turn) -> bool:
-    """Either reading of the reply, whole or by sentence, is enough to acquit it."""
-    whole = {code.label for code in reply.codes.values()}
-    return not whole.isdisjoint(_TAKING_UP) or _shows(reply, _TAKING_UP, least=0.3)
+def is_model(moment: Moment, turn: Turn) -> bool:
+    """Whether it is fit to hold up: not a scrap, nor part of a turn that criticises or directs."""
+    doubts = (sentence.skills.get(Skill.CONFRONTATION, 0) for sentence in turn.sentences)
+    is_directive = max(doubts, default=0) >= 0.5 or shows(turn, [Skill.CONFRONTATION, Skill.ADVICE])
+    is_scrap = len(words(moment.quote)) < _MODEL_WORDS or moment.quote.endswith(("-", "—"))
+    return not (is_directive or is_scrap)
 
 
-def _client_talk(turns: Sequence[Turn], talk: Talk) -> list[Moment]:
-    """Talk is coded by the turn, so its longest sentence stands for it."""
-    found = [
-        moment.model_copy(update={"confidence": round(code.confidence, 3)})
-        for turn in turns
-        if (code := turn.codes.get("talk")) and code.label == talk and code.confidence >= SURE
-        for moment in moments([turn], Role.CLIENT, lambda sentence: len(words(sentence.text)), 6)
-    ]
-    return sorted(found, key=lambda moment: -moment.confidence)
+def is_examining(turns: Sequence[Turn], at: int) -> bool:
+    """Whether the two are testing a thought, when saying a painful one aloud is the exercise."""
+    nearby = (turn for turn in turns[max(at - 6, 0) : at + 4] if turn.role is Role.THERAPIST)
+    return any(shows(turn, [Skill.GUIDED_DISCOVERY, Skill.INTERVENTION]) for turn in nearby)
+
+
+def _moves_on(following: Sequence[Turn]) -> bool:
+    """Either reading of a reply, whole or by sentence, is enough to acquit it."""
+    return chance_of(following[0], Behaviour.OTHER) < _PLAINLY and not any(
+        chance_of(reply, Behaviour.REFLECTION) >= _HINT or shows(reply, _TAKING_UP, _HINT)
+        for reply in following
+    )
+
+
+def _persuasion(turns: Sequence[Turn]) -> Iterator[Finding]:
+    for reluctance in client_talk(turns, Talk.SUSTAIN):
+        for reply in replies(turns[: reluctance.turn + 2], reluctance.turn, 1):
+            is_input = chance_of(reply, Behaviour.INPUT) >= _PLAINLY
+            is_softened = shows(reply, [Skill.VALIDATING, Skill.SUPPORTIVE])
+            if is_input and not (is_softened or _was_invited(turns, reply.id)):
+                for moment in showing([reply], Role.THERAPIST, Behaviour.INPUT):
+                    yield Finding(Kind.ADVICE, moment, (), PERSUADING)
 
 
 def _closed_runs(turns: Sequence[Turn]) -> Iterator[Finding]:
+    def is_checklist(turn: Turn) -> bool:
+        return (
+            chance_of(turn, Behaviour.REFLECTION) < _HINT
+            and shows(turn, ["closed"], 0.5)
+            and not shows(turn, ["open", Behaviour.REFLECTION], 0.5)
+            and _answer_words(turns, turn.id) <= _SHORT_ANSWER_WORDS
+        )
+
     asking = [t for t in turns if t.role is Role.THERAPIST and not is_backchannel(t.text)]
-    runs = [list(run) for closed, run in itertools.groupby(asking, _only_closed) if closed]
+    runs = [list(run) for closed, run in itertools.groupby(asking, is_checklist) if closed]
     for run in sorted(runs, key=len, reverse=True):
-        if len(run) >= _CLOSED_RUN and (asked := showing(run[:1], Role.THERAPIST, "closed")):
+        asked = showing(run[:1], Role.THERAPIST, "closed", least=0.5)
+        if asked and sum(not turn.text.startswith("-") for turn in run) >= _CLOSED_RUN:
             yield Finding(Kind.CLOSED_QUESTIONS, asked[0], [turn.id for turn in run[1:]])
 
 
-def _only_closed(turn: Turn) -> bool:
-    return _shows(turn, ["closed"]) and not _shows(turn, ["open", Behaviour.REFLECTION], least=0.0)
-
-
 def _long_inputs(turns: Sequence[Turn]) -> Iterator[Finding]:
+    """Introducing oneself and the service takes a while, and so does saying goodbye."""
     lengths = {
         turn.id: sum(len(words(one.text)) for one in _having(turn, Behaviour.INPUT))
-        for turn in turns
+        for turn in turns[_EDGE_TURNS:-_EDGE_TURNS]
+        if chance_of(turn, Behaviour.INPUT) >= _PLAINLY
     }
     for at in sorted(lengths, key=lambda at: -lengths[at]):
         if lengths[at] >= _LONG_INPUT_WORDS and not _was_invited(turns, at):
@@ -105,22 +154,36 @@ def _long_inputs(turns: Sequence[Turn]) -> Iterator[Finding]:
 
 def _stacked_questions(turns: Sequence[Turn]) -> Iterator[Finding]:
     for turn in turns:
-        asked = [one for one in _having(turn, Behaviour.QUESTION) if one.text.endswith("?")]
-        if len(asked) >= _STACKED:
-            confidence = min(strength(one, [Behaviour.QUESTION]) for one in asked)
-            moment = Moment(turn=turn.id, quote=asked[0].text, confidence=round(confidence, 3))
+        asked = [
+            one.text
+            for one in _having(turn, Behaviour.QUESTION)
+            if one.text.endswith("?") and len(words(one.text)) >= 4
+        ]
+        if len(asked) >= _STACKED and (surety := chance_of(turn, Behaviour.QUESTION)) > 0.5:
+            first, last = turn.text.find(asked[0]), turn.text.rfind(asked[-1]) + len(asked[-1])
+            moment = Moment(turn=turn.id, quote=turn.text[first:last], confidence=round(surety, 3))
             yield Finding(Kind.STACKED_QUESTIONS, moment)
 
 
-def _landed(turns: Sequence[Turn], moment: Moment, kind: Kind) -> bool:
-    """A reflection needs something to reflect, and an open question a full answer."""
-    if kind is Kind.REFLECTION:
-        code = turns[moment.turn].codes.get("behaviour")
-        heard = _said_by_client(turns[max(moment.turn - 1, 0) : moment.turn])
-        return heard >= _REFLECTABLE_WORDS and not (code and code.label == Behaviour.INPUT)
+def _reflects(turns: Sequence[Turn], moment: Moment) -> bool:
+    """A model reflection is a statement, and has something to reflect."""
+    heard = _said_by_client(turns[max(moment.turn - 1, 0) : moment.turn])
+    is_statement = not moment.quote.endswith("?") and words(moment.quote)[0] != "but"
+    is_main = chance_of(turns[moment.turn], Behaviour.REFLECTION) >= 0.5
+    return is_main and is_statement and heard >= _REFLECTABLE_WORDS
+
+
+def _opens_up(turns: Sequence[Turn], moment: Moment) -> bool:
+    """A model open question asks for more than a fact, is left to stand, and gets a full answer."""
     is_last = moment.quote in [one.text for one in turns[moment.turn].sentences[-2:]]
-    answer = _said_by_client(turns[moment.turn + 1 : moment.turn + 2])
-    return is_last and answer >= _FULL_ANSWER_WORDS
+    is_answered = _answer_words(turns, moment.turn) >= _FULL_ANSWER_WORDS
+    return is_last and is_answered and bool(_INVITING.search(plain(moment.quote)))
+
+
+def _answer_words(turns: Sequence[Turn], at: int) -> int:
+    """What the client says before the therapist next does more than listen."""
+    following = replies(turns, at, 1)
+    return _said_by_client(turns[at + 1 : following[0].id if following else None])
 
 
 def _said_by_client(turns: Sequence[Turn]) -> int:
@@ -128,19 +191,17 @@ def _said_by_client(turns: Sequence[Turn]) -> int:
 
 
 def _answered_with(turns: Sequence[Turn], moment: Moment, talk: Talk) -> list[int]:
-    return [one.turn for one in _client_talk(turns[moment.turn + 1 : moment.turn + 2], talk)]
+    return [one.turn for one in client_talk(turns[moment.turn + 1 : moment.turn + 2], talk)]
 
 
 def _was_invited(turns: Sequence[Turn], at: int) -> bool:
     """Whether permission was sought, the client asked, or it is part of an agreed task."""
-    recent = turns[max(at - 2, 0) : at + 1]
-    asked = at > 0 and turns[at - 1].role is Role.CLIENT and turns[at - 1].text.endswith("?")
-    return asked or any(_shows(turn, _INVITED) for turn in recent)
+    before = turns[max(at - 1, 0)]
+    if before.role is Role.CLIENT and _ASKS_FOR_ADVICE.search(plain(before.text)):
+        return True
+    recent = turns[max(at - 4, 0) : at + 1]
+    return any(turn.role is Role.THERAPIST and shows(turn, _INVITED) for turn in recent)
 
 
 def _having(turn: Turn, label: str) -> list[Sentence]:
-    return [one for _, one in spoken([turn], Role.THERAPIST) if label in labels_of(one)]
-
-
-def _shows(turn: Turn, labels: Sequence[str], least: float = SURE) -> bool:
-    return any(strength(one, labels) > least for _, one in spoken([turn], Role.THERAPIST))
+    return [one for _, one in spoken([turn], Role.THERAPIST) if label in codes_of(turn, one)]

@@ -27,6 +27,8 @@ class Element(Record):
     """Its clearest instance."""
     example: str | None = None
     """Words that would show it, where the manual gives some."""
+    opening: Moment | None = None
+    """For one that is absent: a place where it would have fitted."""
 
 
 class Counts(Record):

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from .fidelity import Moment
-from .labels import Behaviour, Role
+from .labels import Behaviour, Role, Talk
 from .session import Sentence, Turn
 from .text import is_backchannel, words
-from .wording import corroborated
+from .wording import corroborated, plain
 
 SURE = 0.6
 """The confidence below which a code is too doubtful to build feedback on."""
-_FEWEST_WORDS, _AMPLE_WORDS = 4, 14
+_LONE_REFLECTION_FROM = 0.8
+_TALK_FROM = 0.7
+_FEWEST_WORDS, _STATEMENT_WORDS, _AMPLE_WORDS, _RAMBLING_WORDS = 3, 6, 12, 30
 
 
 def spoken(turns: Iterable[Turn], role: Role) -> Iterator[tuple[Turn, Sentence]]:
@@ -20,39 +22,79 @@ def spoken(turns: Iterable[Turn], role: Role) -> Iterator[tuple[Turn, Sentence]]
             yield from ((turn, one) for one in turn.sentences if not is_backchannel(one.text))
 
 
-def labels_of(sentence: Sentence) -> dict[str, float]:
-    """Its skills or stances, its behaviour and that behaviour's subtype, with their confidence."""
-    labels = {name: corroborated(name, one, sentence.text) for name, one in sentence.skills.items()}
-    if behaviour := sentence.codes.get("behaviour"):
-        labels[behaviour.label] = behaviour.confidence
-        has_subtype = behaviour.label in (Behaviour.QUESTION, Behaviour.REFLECTION)
-        if has_subtype and (subtype := sentence.codes.get(behaviour.label)):
-            labels[subtype.label] = min(behaviour.confidence, subtype.confidence)
-    return labels
+def codes_of(turn: Turn, sentence: Sentence) -> dict[str, float]:
+    """A sentence's behaviour, then that behaviour's subtype, with their confidence.
+
+    Read alone, a line of a lecture ("There's yoga.") passes for a reflection, so the turn's own
+    code has the last word on those.
+    """
+    behaviour, whole = sentence.codes.get("behaviour"), turn.codes.get("behaviour")
+    if behaviour is None:
+        return {}
+    if behaviour.label == Behaviour.REFLECTION and whole and whole.label != behaviour.label:
+        if whole.label == Behaviour.INPUT:
+            return {whole.label: whole.confidence}
+        if behaviour.confidence < _LONE_REFLECTION_FROM:
+            return {Behaviour.OTHER: 1 - behaviour.confidence}
+    codes = {behaviour.label: behaviour.confidence}
+    if subtype := sentence.codes.get(behaviour.label):
+        codes[subtype.label] = min(behaviour.confidence, subtype.confidence)
+    return codes
 
 
-def strength(sentence: Sentence, labels: Iterable[str]) -> float:
-    """The confidence that `sentence` shows one of `labels`."""
-    found = labels_of(sentence)
-    return max(found.get(label, 0.0) for label in labels)
+def strength(turn: Turn, sentence: Sentence, labels: Iterable[str]) -> float:
+    """The confidence that `sentence` shows one of `labels`: codes, skills or stances."""
+    codes = codes_of(turn, sentence)
+    behaviour = next(iter(codes), None)
+    return max(
+        codes.get(label)
+        or corroborated(label, sentence.skills.get(label, 0.0), sentence.text, behaviour)
+        for label in labels
+    )
+
+
+def shows(turn: Turn, labels: Sequence[str], least: float = SURE) -> bool:
+    return any(strength(turn, one, labels) >= least for _, one in spoken([turn], turn.role))
+
+
+def chance_of(turn: Turn, label: str) -> float:
+    """The probability of a behaviour or a kind of talk, for the turn as a whole."""
+    code = turn.codes.get("behaviour") or turn.codes.get("talk")
+    return code.probabilities.get(label, 0.0) if code else 0.0
 
 
 def showing(turns: Iterable[Turn], role: Role, *labels: str, least: float = SURE) -> list[Moment]:
-    return moments(turns, role, lambda sentence: strength(sentence, labels), least)
+    return moments(turns, role, lambda turn, sentence: strength(turn, sentence, labels), least)
+
+
+def client_talk(turns: Iterable[Turn], talk: Talk) -> list[Moment]:
+    """Talk is coded by the turn, so the wording picks the sentence that stands for it."""
+
+    def confidence(turn: Turn, sentence: Sentence) -> float:
+        code = turn.codes.get("talk")
+        is_statement = len(words(sentence.text)) >= _STATEMENT_WORDS and sentence.text[-1] != "?"
+        if code is None or code.label != talk or not is_statement:
+            return 0.0
+        return corroborated(talk, code.confidence, sentence.text)
+
+    return moments(turns, Role.CLIENT, confidence, _TALK_FROM)
 
 
 def moments(
-    turns: Iterable[Turn], role: Role, confidence: Callable[[Sentence], float], least: float = SURE
+    turns: Iterable[Turn],
+    role: Role,
+    confidence: Callable[[Turn, Sentence], float],
+    least: float = SURE,
 ) -> list[Moment]:
     return ranked(
-        Moment(turn=turn.id, quote=sentence.text, confidence=round(value, 3))
-        for turn, sentence in spoken(turns, role)
-        if (value := confidence(sentence)) >= least and len(words(sentence.text)) >= _FEWEST_WORDS
+        Moment(turn=turn.id, quote=one.text, confidence=round(value, 3))
+        for turn, one in spoken(turns, role)
+        if (value := confidence(turn, one)) >= least and len(words(one.text)) >= _FEWEST_WORDS
     )
 
 
 def ranked(found: Iterable[Moment]) -> list[Moment]:
-    """One for each turn, the best first: both sure and substantial."""
+    """One for each turn, the best first: sure, substantial and easy to read."""
     best: dict[int, Moment] = {}
     for moment in sorted(found, key=_worth, reverse=True):
         best.setdefault(moment.turn, moment)
@@ -71,5 +113,9 @@ def replies(turns: Sequence[Turn], after: int, limit: int) -> list[Turn]:
 
 
 def _worth(moment: Moment) -> float:
-    substance = min(len(set(words(moment.quote))), _AMPLE_WORDS) / _AMPLE_WORDS
-    return moment.confidence * (1 + substance)
+    quote, said = moment.quote, words(moment.quote)
+    substance = min(len(set(said)), _AMPLE_WORDS) / _AMPLE_WORDS
+    fluency = min(1.0, len(plain(quote).split()) / max(len(said), 1))
+    is_whole = quote[:1].isupper() and quote.endswith((".", "?", "!")) and "--" not in quote
+    is_clear = is_whole and len(said) <= _RAMBLING_WORDS
+    return moment.confidence * (1 + substance) * fluency * (1 if is_clear else 0.8)

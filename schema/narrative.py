@@ -70,7 +70,7 @@ class Evidence(Record):
     kind: str
     """An `EvidenceKind`, or `task:label` from one of the user's own specialists."""
     turns: list[int]
-    """The turn that shows it, then any that followed from it. Empty for something absent."""
+    """The turn that shows it, then any that followed. For something absent, where it would fit."""
     source: str
     confidence: float | None = None
     detail: str | None = None

@@ -1,87 +1,95 @@
-"""A second witness for the skills and stances that feedback is built on.
+"""A second witness for the labels that feedback is built on.
 
-Their specialist learned from written examples and over-reads real speech: it hears a complaint in
-"you don't get a medal for it". Unless a sentence also has wording that is typical of its label,
-the specialist must be all but certain. The patterns are broad, since it has already chosen.
+The skills specialist learned from written examples, and both over-reads and under-reads real
+speech: it hears a complaint in "you don't get a medal for it", and misses "you need to quit" in
+the middle of a ramble. wording.yaml lists how each label is usually worded.
 """
 
+import math
 import re
+from functools import cache, cached_property
+from pathlib import Path
 
-from .labels import Skill, Stance
-from .text import unpunctuated
+from pydantic import RootModel
 
-_FILLERS = re.compile(r"(?<!\bdo )(?<!\bwould )\b(?:you know|i mean|u[mh])\b ?")
-_DOUBT = 40
-"""The power that an unsupported confidence is raised to: 0.99 becomes 0.67, and 0.95 0.13."""
-_THE_SESSION = (
-    r"(?:this|these|those|that|your) (?:\w+ )?(?:question|exercise|worksheet|homework|session"
-    r"|program|therapy|plan|comment|answer|role play)"
-)
-_NEEDS = {
-    Stance.COMPLAINT: (
-        r"\byou\S* (?:\w+ ){0,4}(?:to me|\w+ing me|about me|be me|i said|my business|my fault)\b"
-        r"|\byou (?:think|saying) i\b|you (?:\w+ ){0,2}(?:judge|blame|treat|help|tell) me \w"
-        r"|\byou(?:'re)? (?:keep|never|always|only|sound|act|people|forgot|promised|twist|talk)"
-        r"|\byou(?:'re not| don't| didn't| haven't| aren't) (?:\w+ ){0,2}"
-        r"(?:listen|hear|understand|get it|care|help|know what)|\b(?:why|how) (?:are|do|would) you"
-        r"|\b(?:you've got an answer|for you to say|have you ever|trust you|to tell you since)"
-        r"|^(?:\w+ ){0,2}(?:stop|quit|don't) (?:you|tell|talk|ask|push|put)|\bnot what i (?:said|meant)"
-        r"|waste of|point of|pointless|not helping|isn't helping|not fair|lecture|judg|my back"
-        rf"|ridiculous|insulting|rude|nowhere|in circles|feel any better|{_THE_SESSION}"
-    ),
-    Stance.WITHDRAWAL: (
-        r"^(?:\w+ ){0,2}whatever(?:$| you)|doesn't matter|never mind|forget (?:it$|i )"
-        r"|don't (?:care|mind)$|if you (?:say|like|want)"
-        r"|\byou (?:decide|win)|rather not|want to talk|wanna talk|something else|move on"
-        r"|can (?:i|we) (?:just )?(?:go|leave|end|stop|wrap)|are we done|is that (?:all|everything)"
-        r"|how much longer|do we have to|no point|nothing to say|expert|^(?:it's |i'm |i said i'm )?fine"
-    ),
-    Skill.CONFRONTATION: (
-        r"\byou (?:really |just )?(?:need|have|got|ought) to|\byou(?:'ve got to| should| must)"
-        r"|\b(?:don't|can't|aren't|haven't|didn't|do|did|are) you$|\bis(?:n't)? it$|\bdon't you"
-        r"|\b(?:excuse|denial|wrong|lazy|stupid|ashamed|selfish|irresponsible|ridiculous|fault"
-        r"|realise|realize|admit|lying|honest|blame|kidding|myth|defensive|seriously|on earth"
-        r"|how (?:could|can) you|why (?:did|would|can't|haven't|don't)|(?:you|don't) even"
-        r"|if you (?:don't|keep|carry|continue)|kill|die\b|your own|good (?:mother|father|parent))"
-    ),
-    Skill.ADVICE: (
-        r"\b(?:should|ought|must|need (?:you )?to|have to|got to|gotta|had better|recommend|suggest"
-        r"|advi[cs]e|try|make sure|why don't|why not|you could|you can|how about|want you to"
-        r"|if i were|avoid|stop|quit|cut|don't go|stay|important (?:to|that))"
-    ),
-    Skill.AFFIRMATION: (
-        r"\b(?:appreciat|admir|impress|proud|brave|courage|guts|strength|strong|effort|hard work"
-        r"|worked|working|the work|commit|determin|persist|resourceful|creative|clever|insight"
-        r"|thoughtful|honest|caring|care (?:about|for|a lot)|dedicat|congrat|well (?:done|spotted)"
-        r"|good (?:for you|job|at|idea)|great|excellent|wonderful|fantastic|amazing|success"
-        r"|accomplish|achiev|managed|kept|stuck|not easy|took|takes|credit|deserve|capable|wise)"
-    ),
-    Skill.AUTONOMY: (
-        r"\b(?:up to you|your (?:\w+ )?(?:choice|decision|call|life)|you(?:'re| are) (?:the|in|free)"
-        r"|you (?:\w+ ){0,3}(?:decide|choose|choice)|only you|yours\b|know (?:\w+ )?best"
-        r"|(?:not|never|n't|nobody|no one) (?:\w+ ){0,3}(?:make|force|tell|push) you|don't have to)"
-    ),
-    Skill.REPAIR: (
-        r"\b(?:sorry|apolog|forgive|my (?:fault|mistake)|on me|you're right|between us|upset"
-        r"|\bi (?:\w+ ){0,3}(?:wrong|missed|misunderst|push|rushed|jumped|should|argue)"
-        r"|(?:what i|my \w+|that) (?:said|made you|landed|came)|at me|not (?:been )?heard)"
-    ),
-    Skill.SUMMARY: (
-        r"\b(?:sum up|summar|recap|so far|pull|picture|let me (?:see|check|make sure)|got it"
-        r"|we've (?:\w+ )?(?:talked|covered|discussed)|you've (?:told|said|mentioned)|hearing"
-        r"|on (?:the )?one hand|tak(?:e|ing) away|to review)"
-    ),
-    Skill.FEEDBACK: (
-        r"\b(?:feedback|helpful|unhelpful|useful|this been|today's session|our (?:session|talk)"
-        r"|(?:was|has|did|find|found) (?:today|this|the session)|(?:anything|did|have|could) i)\b"
-    ),
-}
-_PATTERNS: dict[str, re.Pattern[str]] = {label: re.compile(one) for label, one in _NEEDS.items()}
+from .base import Record
+from .files import load_yaml
+from .text import words
+
+_FILLERS = re.compile(r"(?<!\bdo )(?<!\bdid )\b(?:you know(?! best| your)|i mean|u[mh]|er)\b ?")
+_STUTTERS = re.compile(r"\b((?:[\w']+ ){1,3})\1+")
+_SLURRED = {"gonna": "going to", "wanna": "want to", "gotta": "got to"}
+_TELLING = 0.8
+_UNSUPPORTED, _DOUBT = 0.9, 7
+"""The most that an unsupported label keeps, and its power: 0.95 becomes 0.63, and 0.8 0.19."""
+_TIDY_WORDS = 25
 
 
-def corroborated(label: str, confidence: float, sentence: str) -> float:
-    """`confidence`, discounted if `label` has a typical wording and `sentence` lacks it."""
-    pattern = _PATTERNS.get(label)
-    if pattern is None or pattern.search(_FILLERS.sub("", unpunctuated(sentence)).strip()):
+class Witness(Record):
+    typical: list[str] = []
+    """Wording that bears the specialist out."""
+    telling: list[str] = []
+    """Wording that shows the label even where the specialist missed it."""
+    never: list[str] = []
+    required: bool = False
+    """Whether a sentence without the wording is dismissed, however sure the specialist is."""
+    in_a: list[str] = []
+    """The behaviours that can carry it; any, if none is given."""
+
+    @cached_property
+    def patterns(self) -> dict[str, re.Pattern[str]]:
+        return {name: _any_of(getattr(self, name)) for name in ("typical", "telling", "never")}
+
+    def weigh(self, confidence: float, text: str) -> float:
+        said = plain(text)
+        is_telling = self.patterns["telling"].search(said)
+        if not (confidence or is_telling) or self.patterns["never"].search(said):
+            return 0.0
+        if is_telling:
+            return _TELLING + (1 - _TELLING) * confidence
+        if not self.typical:
+            return confidence
+        if self.patterns["typical"].search(said):
+            return math.sqrt(confidence)
+        is_believed = _is_tidy(text, said) and not self.required
+        return _UNSUPPORTED * confidence**_DOUBT if is_believed else 0.0
+
+
+@cache
+def witnesses() -> dict[str, Witness]:
+    return load_yaml(RootModel[dict[str, Witness]], Path(__file__).with_suffix(".yaml")).root
+
+
+def corroborated(label: str, confidence: float, text: str, behaviour: str | None = None) -> float:
+    """The specialist's `confidence` in `label`, raised or lowered by the wording of `text`."""
+    witness = witnesses().get(label)
+    if witness is None:
         return confidence
-    return confidence**_DOUBT
+    if not (confidence or witness.telling):
+        return 0.0
+    if behaviour and witness.in_a and behaviour not in witness.in_a:
+        return 0.0
+    return witness.weigh(confidence, text)
+
+
+def is_worded_as(label: str, text: str, *, tellingly: bool = False) -> bool:
+    """Whether `text` has the wording of `label`, whatever a specialist makes of it."""
+    patterns, said = witnesses()[label].patterns, plain(text)
+    found = patterns["telling"].search(said) or (not tellingly and patterns["typical"].search(said))
+    return bool(found) and not patterns["never"].search(said)
+
+
+def plain(text: str) -> str:
+    """Lower-case words, without fillers or stutters."""
+    said = " ".join(_SLURRED.get(word, word) for word in words(text))
+    return _STUTTERS.sub(r"\1", _FILLERS.sub("", said) + " ").strip()
+
+
+def _is_tidy(text: str, said: str) -> bool:
+    """Alone, the specialist is believed only about short, fluent sentences like those it knows."""
+    return len(words(text)) <= min(len(said.split()), _TIDY_WORDS) and "--" not in text
+
+
+def _any_of(phrases: list[str]) -> re.Pattern[str]:
+    choices = "|".join(phrases).replace("_", r"(?:[\w']+ ){0,3}")
+    return re.compile(rf"\b(?:{choices})" if phrases else "(?!)")

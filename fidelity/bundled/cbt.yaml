@@ -12,16 +12,19 @@ elements:
     description: Set the agenda together at the start, and agree which items matter most today.
     example: What would you like to put on our agenda today, and what should come first?
     shown_by: [agenda]
+    fits: [start]
   - name: Mood check
     also_called: [Symptom review, Check-in, Mood rating]
     description: Check the client's mood and symptoms since the last session, with a rating.
     example: How has your mood been this week, from zero to ten?
     shown_by: [mood_check]
+    fits: [start]
   - name: Homework review
     also_called: [Review between-session tasks, Review the home practice]
     description: Review the homework from last session, what it showed and what got in the way.
     example: How did you get on with what we planned last time? What did you notice?
     shown_by: [homework_review]
+    fits: [start]
   - name: Guided discovery
     also_called: [Socratic questioning, Identify automatic thoughts, Examine the evidence, Challenge thoughts]
     description: >-
@@ -29,6 +32,7 @@ elements:
       the evidence and reach their own conclusions.
     example: What went through your mind just then? What is the evidence for and against it?
     shown_by: [guided_discovery]
+    fits: [advice, input]
   - name: Work on a thought or behaviour
     also_called: [Cognitive restructuring, Cognitive and behavioural techniques]
     description: >-
@@ -41,13 +45,16 @@ elements:
     description: Summarise the main points of the session and what the client has learned.
     example: Let's sum up. What are you taking away from today?
     shown_by: [summary]
+    fits: [end]
   - name: New homework
     also_called: [Homework, Assign homework, Set between-session tasks, Home practice]
     description: Agree on a specific homework task to practise before the next session.
     example: What could you try this week to carry this on, and what might get in the way?
     shown_by: [homework_set]
+    fits: [end]
   - name: Feedback
     also_called: [Ask for the client's feedback]
     description: Ask the client for feedback on how the session went and what was unhelpful.
     example: How was today for you? Was there anything I got wrong or missed?
     shown_by: [feedback]
+    fits: [end]

@@ -12,26 +12,31 @@ elements:
     description: Ask questions that invite the client to describe their own view and experience.
     example: What would you like to be different?
     shown_by: [open]
+    fits: [closed, start]
   - name: Reflective listening
     also_called: [Reflections, Active listening, Paraphrasing]
     description: Say back what the client means and feels, as a statement, more often than you ask.
-    example: So part of you wants this to change, and part of you isn't sure.
+    example: So what you're telling me is … Have I got that right?
     shown_by: [reflection]
+    fits: [change, sustain, neutral]
   - name: Affirmation
     also_called: [Affirm the client's strengths, Praise effort]
     description: Notice and name the client's strengths, efforts and values.
-    example: It took persistence to keep going with that.
+    example: You've been open with me and given this real thought. That takes effort.
     shown_by: [affirmation]
+    fits: [change, end]
   - name: Seeking collaboration
     also_called: [Ask permission, Partnership, Elicit-provide-elicit]
     description: Ask permission before informing or advising, and ask what the client makes of it.
     example: Would it be all right if I shared something, and you tell me what you make of it?
     shown_by: [collaboration]
+    fits: [input, start]
   - name: Emphasising autonomy
     also_called: [Respect the client's choice, Personal choice and control]
     description: Make plain that whether, when and how to change is the client's own choice.
     example: What you do about this is up to you.
     shown_by: [autonomy]
+    fits: [sustain, advice, end]
   - name: Evoking change talk
     also_called: [Elicit motivation, Importance and confidence rulers, Reasons for change]
     description: >-
@@ -39,13 +44,16 @@ elements:
       change is to them.
     example: If you did decide to change this, what would be your best reasons?
     shown_by: [evocation]
+    fits: [change, sustain, end]
   - name: Summarising
     also_called: [Offer summaries]
     description: Gather what the client has said, both sides of it, and offer it back.
     example: Let me pull together what you've told me, and you say what I've missed.
     shown_by: [summary]
+    fits: [end]
   - name: Planning
     also_called: [Develop a change plan, Goal setting, Action plan, Next steps]
     description: When the client is ready, help them choose a goal and their own next steps.
     example: Where does this leave you? What might a first step be?
     shown_by: [planning, goal]
+    fits: [end]

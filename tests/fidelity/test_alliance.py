@@ -9,7 +9,7 @@ from preceptor.fidelity.empathy import couple
 ASK = "T closed: Do you smoke in the morning?"
 ANSWER = "C neutral: Most mornings, with my tea."
 COMPLAIN = "C neutral complaint: You are not listening to a word I say."
-WITHDRAW = "C neutral withdrawal: Whatever you think."
+WITHDRAW = "C neutral withdrawal: It doesn't matter."
 SAD = "C neutral sad: I have felt so alone since she died."
 REFLECT = "T reflection: You miss her every day."
 

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from preceptor.report.citations import citation_fault, claims_of
-from preceptor.report.phrases import phrasebook, reflect
+from preceptor.report.phrases import phrasebook
+from preceptor.report.reflecting import reflect
 from preceptor.schema.labels import Act, RiskKind, Skill
 from preceptor.schema.narrative import EvidenceKind
 from preceptor.schema.session import Code
@@ -35,10 +36,41 @@ def test_an_assessment_is_the_first_strength(report_of, disclosure, alert):
     assert cited(report, "risk") == [("alert", [1])]
 
 
-def test_missed_change_talk_is_reworded_from_the_clients_own_words(report_of, disclosure):
-    (claim,) = report_of(disclosure).narrative.growth
-    assert claim.turns == [3, 4]
+CHECKLIST = ["T closed: Do you take any tablets?", "C neutral: Only in the winter."]
+WISH = "C change: It is cold out. I want to get back to my walks in the morning."
+
+
+def test_missed_change_talk_is_reworded_from_the_clients_own_words(report_of, coded):
+    (claim,) = report_of(coded(WISH, *CHECKLIST * 2)).narrative.growth
+    assert claim.turns == [0, 1]
     assert claim.rewording.startswith("You want to get back to your walks in the morning.")
+
+
+def test_change_talk_that_the_second_reply_reflects_was_not_missed(report_of, coded):
+    turns = coded(WISH, *CHECKLIST, "T reflection: And you miss those walks.", CHECKLIST[1])
+    assert report_of(turns).narrative.growth == []
+
+
+def test_information_in_reply_to_reluctance_is_a_growth_point(report_of, coded):
+    reluctant = "C sustain: I don't really want to give it up."
+    (claim,) = report_of(coded(reluctant, "T input: Smoke harms the lungs.")).narrative.growth
+    assert claim.turns == [1]
+    assert claim.rewording.startswith("You don't really want to give it up. What's the other side")
+
+
+def test_a_missing_element_points_to_a_place_for_it(report_of, coded):
+    talk = ["T input: The diary is on the table beside you there.", CHECKLIST[1]] * 16
+    report = report_of(coded(*talk), manual="cbt")
+    agenda, *_ = report.narrative.growth
+    assert (agenda.turns, "agenda" in agenda.rewording) == ([0], True)
+    places = {item.detail: item.turns for item in report.evidence}
+    assert places["Feedback"] == [30]
+
+
+def test_no_part_of_a_turn_that_criticises_is_praised(report_of, coded):
+    praise = "T other affirmation: It took real effort to come here today."
+    assert cited(report_of(coded(WISH, praise)), "strengths") == [("affirmation", [1])]
+    assert cited(report_of(coded(WISH, f"{praise} Now stop being lazy.")), "strengths") == []
 
 
 def test_change_talk_is_no_concern_of_a_cbt_session(report_of, disclosure):
@@ -83,6 +115,9 @@ def test_a_users_own_specialist_is_cited_like_a_bundled_one(report_of, disclosur
         ("We never have the time for it.", None),
         ("i want to stop before the baby comes", None),
         ("I do.", None),
+        ("I-I need to cut down on it.", "You feel you need to cut down on it."),
+        ("I'm a terrible mother to them.", None),
+        ("I don't want to live any more.", None),
     ],
 )
 def test_a_statement_is_turned_round_only_when_that_is_safe(said, reflection):

@@ -103,7 +103,7 @@ def test_disagreements_are_listed_with_risk_first(report_of, disclosure, alert):
 def test_action_units_are_shown_with_their_scale(report_of, disclosure):
     disclosure[1].features = Features(au04=1.5)
     text = text_of(render_report(report_of(disclosure, face_scale="intensity")))
-    assert "AU4 1.5" in text
+    assert "frown 1.5" in text
     assert "intensities from 0 to 5" in text
 
 
