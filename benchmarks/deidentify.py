@@ -102,9 +102,10 @@ def main() -> None:
     for text, _, _ in (turn for session in cased for turn in session):
         if (count := count + len(text.split())) <= FIFTY_MINUTES_WORDS:
             texts.append(text)
-    started = time.perf_counter()
+    started = time.process_time()
     ours(texts)
-    print(f"50 minutes of talk, loading the lists included: {time.perf_counter() - started:.2f} s")
+    seconds = time.process_time() - started
+    print(f"50 minutes of talk, loading the lists included: {seconds:.2f} s of one core")
 
     for title, sessions in (("As written", cased), ("Lower case, unpunctuated", lower)):
         counts, simple = score(sessions, ours, generic), score(sessions, baseline, generic)

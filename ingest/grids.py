@@ -48,7 +48,7 @@ class Delimited:
         reader = self._reader(quoted=lenient or self._is_quoted(), strict=not lenient)
         line = 1
         for row in reader:
-            if any(cells := list(map(str.strip, row))):
+            if any(cells := [cell.strip() for cell in row]):
                 yield line, cells
             line = reader.line_num + 1
 
@@ -87,13 +87,16 @@ def read_text(name: str, data: bytes) -> str:
             f"{name}: this is an old or password-protected Office file. "
             "Save it as DOCX or XLSX, without a password."
         )
+    limits.check_count(name, data.count(b"\n"), limits.FILE_LINES, "lines")
     text = decode(data, name)
-    if 100 * len(_CONTROL.findall(text, 0, 4000)) > max(len(text[:4000]), 100):
+    if 100 * len(_CONTROL.findall(text, 0, 100_000)) > max(len(text[:100_000]), 100):
         raise InputError(f"{name}: this is not a transcript, a table or a document. Move it away.")
     return tidy(text)
 
 
 def tidy(text: str) -> str:
+    if " " * 9 in text:  # long runs make patterns backtrack
+        text = re.sub(" {9,}", " " * 8, text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
         text = _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0]), text)

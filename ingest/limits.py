@@ -9,6 +9,7 @@ from ..schema.errors import InputError
 MEGABYTE = 1 << 20
 FILE_BYTES = 200 * MEGABYTE
 """A transcript, a table of many sessions or a document; for DOCX and XLSX, once expanded."""
+FILE_LINES = 2_000_000
 ARCHIVE_BYTES = 8192 * MEGABYTE
 """A zip of sessions, once expanded."""
 ARCHIVE_FILES = 20_000
@@ -17,6 +18,7 @@ ARCHIVE_RATIO = 200
 TABLE_ROWS = 1_000_000
 PDF_PAGES = 2_000
 SESSION_TURNS = 20_000
+SESSION_LINES = 100_000
 SESSION_CHARACTERS = 2_000_000
 """About 40 hours of talk."""
 SALVAGED_CHARACTERS = 400_000

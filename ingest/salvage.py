@@ -76,7 +76,9 @@ def _lines(name: str, data: bytes) -> list[str]:
         # Damage in one place leaves the rest readable.
         text = data[: limits.MEGABYTE].replace(b"\0", b"").decode(errors="replace")
         return _PROSE.findall(re.sub("(?<=[a-zI])\ufffd(?=[a-z])", "'", text))
-    return [_unescaped(said) for said in _JSON_TEXT.findall(text)] or text.split("\n")
+    if said := _JSON_TEXT.findall(text):
+        return list(map(_unescaped, said))
+    return text[: 2 * limits.SALVAGED_CHARACTERS].split("\n")
 
 
 def _unescaped(said: str) -> str:

@@ -74,11 +74,11 @@ class SessionInfo(Record):
     date: str | None = None
     source: str | None = None
     """The file's or folder's name."""
-    phq8: int | None = Field(None, ge=0, le=24)
-    phq9: int | None = Field(None, ge=0, le=27)
-    phq9_item9: int | None = Field(None, ge=0, le=3)
-    experience_years: float | None = Field(None, ge=0, le=80)
-    client_age: float | None = Field(None, ge=0, le=120)
+    phq8: int | None = Field(default=None, ge=0, le=24)
+    phq9: int | None = Field(default=None, ge=0, le=27)
+    phq9_item9: int | None = Field(default=None, ge=0, le=3)
+    experience_years: float | None = Field(default=None, ge=0, le=80)
+    client_age: float | None = Field(default=None, ge=0, le=120)
     manual: str | None = None
     attributes: dict[str, str] = {}
     """The table's other columns, for breakdowns."""

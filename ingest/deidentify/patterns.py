@@ -76,7 +76,7 @@ _PATTERNS = {
     ),
     Kind.PHONE: (
         rf"(?<![\w$£€.,]){_DIALLING_CODES}\d(?:[ .-]?\d){{5,18}}\b(?![.,]\d)",
-        rf"\b{_DIGIT}(?:[ ,-]+{_DIGIT}\b){{6,}}",
+        rf"\b{_DIGIT}(?:[ ,-]+(?:{_DIGIT}|hundred)\b){{6,}}",
     ),
     Kind.ADDRESS: (
         rf"{_HOUSE}{_STREET_NAME}{{1,3}}{_either(known.STREETS)}\b(?:,? {_FLAT})?",

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from . import vocabulary as known
 from .lexicon import Sort, is_everyday, is_personal, listed
+from .protected import is_done_to_someone, may_be_name
 from .tokens import Kind, Token, Words
 
 _NAMING = re.compile(
@@ -14,20 +15,12 @@ _NAMING = re.compile(
 _MAYBE_NAMING = re.compile(
     r"\b(?:call (?:me|you|him|her)|called|i'm|i am|this is|thank you|morning)$"
 )
-_BEFORE_A_MONTH = re.compile(
-    r"\b(?:in|of|last|next|this|since|until|till|by|early|late|mid|every|around|before|through)$"
-)
-_BEING_ON = re.compile(r"\b(?:i'm|am|me|been|was|started|back|high|came|come) (?:on|off)$")
 _SUBJECTS = frozenset({"i", "you", "he", "she", "it", "we", "they", "that", "this", "there"})
 _DETERMINERS = frozenset("a an the my your his her our their no any some of little much".split())
 _CLAUSE_OPENERS = frozenset({"will", "may", "hope"})
 _MASS_NOUNS = frozenset(
     "faith joy grace art summer autumn dawn charity miles crystal brandy".split()
 )
-_OBJECTS = frozenset({"me", "myself", "us", "him", "them"})
-_BETWEEN = frozenset({"of", "on", "my", "the", "all", "a"})
-_MEASURES = frozenset("mg milligrams pills tablets knife overdose daniels beam".split())
-_NAMED_AFTER_PEOPLE = frozenset("disease syndrome palsy inventory wesson anon".split())
 _BEFORE_PEOPLE = frozenset("with about for from after without mentioned saw see let".split())
 _SPEAKING_TO = re.compile(r"\b(?:(?:talk|talked|talking|speak|spoke|said|married) to|me and)$")
 _ALSO_VERBS = frozenset("will may hope drew rose sue rob mark pat chase grant bill don".split())
@@ -35,14 +28,14 @@ _ALSO_VERBS = frozenset("will may hope drew rose sue rob mark pat chase grant bi
 
 def find_people(words: Words) -> None:
     for at, token in enumerate(words.tokens):
-        if not token.kind and _may_be_name(words, at) and _is_name(words, at):
+        if not token.kind and may_be_name(words, at) and _is_name(words, at):
             token.kind = Kind.NAME
 
 
 def find_again(words: Words, seen: Mapping[str, Kind]) -> None:
     """A name that was plain in one place is a name in the others, unless it is used as a word."""
     for at, token in enumerate(words.tokens):
-        if token.kind or token.key not in seen or not _may_be_name(words, at):
+        if token.kind or token.key not in seen or not may_be_name(words, at):
             continue
         if token.sort is not Sort.WORD or token.marked or _acts_as_person(words, at):
             token.kind = seen[token.key]
@@ -57,64 +50,11 @@ def complete_names(words: Words) -> None:
             is_link = token.key in known.NAME_PARTICLES or (len(token.key) == 1 and token.capital)
             is_link = is_link and token.key != "i" and following.joined
             if _is_surname(token, before) or (is_link and _is_surname(following, token)):
-                token.kind = None if _is_done_to_someone(words, at) else Kind.NAME
+                token.kind = None if is_done_to_someone(words, at) else Kind.NAME
     for at in reversed(range(len(words) - 1)):
         token, after = words[at], words[at + 1]
         if after.kind is Kind.NAME and after.joined and not token.kind and _opens_name(words, at):
             token.kind = Kind.NAME
-
-
-def _may_be_name(words: Words, at: int) -> bool:
-    token, before, after = words[at], words[at - 1], words[at + 1]
-    if token.sort is Sort.KEPT:
-        # Dr. Burns is a name, whatever else "burns" is.
-        return before.key in known.TITLES and token.marked and token.key not in known.FUNCTION
-    if token.key in known.MONTHS:
-        is_dated = re.search(r"\d", token.gap + after.gap) or _BEFORE_A_MONTH.search(before.key)
-        return not is_dated and not re.search(r"th$|^first$|^second$|^third$", after.key)
-    if token.key in known.INSTITUTIONS and before.kind in (Kind.ORG, Kind.PLACE):
-        return False
-    return not _is_substance(words, at) and not _is_done_to_someone(words, at)
-
-
-def _is_substance(words: Words, at: int) -> bool:
-    """What was taken must survive, even if it is in no list or is also a name."""
-    token, before, after = words[at], words[at - 1], words[at + 1]
-    is_unlisted = token.sort in (Sort.SLIP, Sort.FOREIGN)
-    if after.key in _NAMED_AFTER_PEOPLE and before.key not in known.TITLES:
-        return True
-    is_escorted = token.capital and after.key in ("to", "home", "out")  # "I took Molly to school"
-    if not (is_unlisted or token.key in known.STREET_NAMES) or token.possessive or is_escorted:
-        return False
-    lead = [key for key in words.before(at).split() if key not in _BETWEEN]
-    is_taken = not known.TAKING.isdisjoint(lead[-1:]) or _BEING_ON.search(words.before(at))
-    is_counted = is_unlisted and re.search(r"\d $", token.gap)
-    follows_one = before.key in known.STREET_NAMES and not before.kind
-    return bool(
-        is_taken
-        or is_counted
-        or follows_one
-        or _ends_drug_list(words, at)
-        or after.key in _MEASURES
-    )
-
-
-def _ends_drug_list(words: Words, at: int) -> bool:
-    """The unknown word in `Prozac and Kelvorin`, unless it goes on to do something."""
-    token, is_linked = words[at], words[at - 1].key in ("and", "or")
-    return (
-        token.sort is Sort.FOREIGN
-        and words[at - 1 - is_linked].key in known.CLINICAL
-        and token.gap in (" ", ", ")
-        and words[at + 1].key not in known.PERSON_VERBS | known.VERBS
-    )
-
-
-def _is_done_to_someone(words: Words, at: int) -> bool:
-    """An unknown word before "me" is a verb, however it is spelled."""
-    token, after = words[at], words[at + 1]
-    is_unlisted = token.sort in (Sort.SLIP, Sort.FOREIGN) and not token.capital
-    return is_unlisted and after.joined and after.key in _OBJECTS
 
 
 def _is_name(words: Words, at: int) -> bool:
@@ -253,7 +193,7 @@ def _is_surname(token: Token, before: Token) -> bool:
 
 def _opens_name(words: Words, at: int) -> bool:
     token = words[at]
-    if token.possessive or not _may_be_name(words, at):
+    if token.possessive or not may_be_name(words, at):
         return False
     if token.sort is Sort.SLIP:
         return token.capital or (len(token.key) > 3 and words[at + 1].key not in listed("given"))

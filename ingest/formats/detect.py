@@ -128,16 +128,19 @@ def _with_notes(parse: Callable[[], Transcript], notes: Sequence[Numbered]) -> T
 
 
 def _in_table(name: str, table: Table, default_id: str | None = None) -> list[Part]:
-    parts, sessions = [], split_sessions(table) or {"": []}
-    for session_id, rows in sessions.items():
-        own = replace(table, rows=rows, above=table.above if len(sessions) == 1 else [])
+    parts = []
+    for session_id, rows in (split_sessions(table) or {"": []}).items():
+        own = replace(table, rows=rows, above=[] if parts else table.above)
         parse = partial(parse_table, own, PurePath(name).stem)
         parts.append(Part(parse, session_id or default_id, own))
     return parts
 
 
 def _parse_lines(name: str, lines: Sequence[Numbered]) -> Transcript:
-    limits.check_count(name, len(lines), 10 * limits.SESSION_TURNS, "lines in a session")
+    limits.check_count(name, len(lines), limits.SESSION_LINES, "lines in a session")
+    # Before parsing, allow for as many characters again in times and labels.
+    characters = sum(len(text) for _, text in lines) // 2
+    limits.check_count(name, characters, limits.SESSION_CHARACTERS, "characters in a session")
     if captions.has_cues(lines):
         return captions.parse_captions(lines)
     transcript = typed.parse_lines(lines)

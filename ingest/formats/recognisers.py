@@ -81,7 +81,7 @@ def _load(name: str, text: str) -> Any:
 
 def _flatten(segment: Record) -> Record:
     """Without lists such as tokens and voiceprints, but for the words."""
-    flat = {key: value for key, value in segment.items() if isinstance(value, str | int | float)}
+    flat: Record = {key: it for key, it in segment.items() if isinstance(it, str | int | float)}
     for key in ("text", "content"):
         if isinstance(parts := segment.get(key), list):
             texts = (part.get("text", "") if isinstance(part, dict) else part for part in parts)

@@ -1,6 +1,7 @@
 """Tables of turns: a row for each, and any number of sessions."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,10 +10,11 @@ from ...schema.labels import Role
 from ..consent import CONSENT_ALIASES
 from ..grids import Grid, Sheet
 from ..labels import ROLE_WORDS, label_roles
-from ..speech import Transcript, Utterance, parse_seconds
+from ..speech import Transcript, Utterance
 from ..tables import SESSION_ID, Aliases, Row, Table, find_table
 from .remarks import may_disclose
 from .speakers import cut_line
+from .times import correct_units, row_times
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 TURN_COLUMNS: Aliases = {
@@ -47,15 +49,9 @@ _SIDES: Aliases = {
     ]
     for role in (Role.THERAPIST, Role.CLIENT)
 }
-_RANGE = re.compile(r"(\d+:[\d:.,]+) ?(?:-{1,2}>?|–|—|to) ?(\d+:[\d:.,]+)")
+_MID_SENTENCE = re.compile(r"(?:[a-z]\S*|I|I['’]\w+)(?: [^\d\s]+){2,}")
 _LONGEST_LABEL_WORDS = 7
 _NOBODY = ("-", "?", "n/a")
-_MILLISECONDS, _DAYS = "milliseconds", "a spreadsheet's fractions of a day"
-_MINUTES = "minutes and seconds that a spreadsheet took for hours and minutes"
-_SECONDS_IN = {_MILLISECONDS: 1 / 1000, _DAYS: 86_400, _MINUTES: 1 / 60}
-_LONGEST_SESSION_S = 5 * 3600
-_SLOWEST_S_PER_WORD = 8
-_FASTEST_S_PER_WORD = 0.002
 
 
 def find_turn_table(name: str, readings: Sequence[Grid]) -> Table | None:
@@ -143,19 +139,26 @@ def parse_rows(table: Table) -> Transcript:
             Utterance(speaker, row["text"], start, end, row.line, role_of.get(speaker))
         )
     transcript = Transcript(utterances)
-    _correct_units(transcript, table)
+    correct_units(transcript, table)
     return transcript
 
 
 def _join_wrapped(table: Table) -> list[Row]:
     """A line break in an unquoted cell leaves the rest of the speech in the next row's first."""
     (first, *rest), rows = table.columns, []
-    known = {row[first] for row in table.rows if row["text"]}
+    known = Counter(row[first] for row in table.rows if row["text"])
     for row in table.rows:
         is_alone = not row["text"] and not any(row[column] for column in rest)
-        if is_alone and rows and row[first] not in known and _is_words(row[first]):
-            above = rows.pop()
-            row = Row(above.line, above.cells | {"text": f"{above['text']} {row[first]}"})
+        is_cut = is_alone and row[first] not in known and _is_words(row[first])
+        # With commas in it, the rest fills several cells, and would pass for another session.
+        if first == "session_id" and known[row[first]] < 2:
+            is_cut |= bool(_MID_SENTENCE.fullmatch(row[first]))
+            is_cut |= not row["text"] and _is_sentence(row[first])
+        # Right under the header, anything less than a sentence is a subtitle.
+        if is_cut and (rows or _is_sentence(row[first])):
+            above = rows.pop() if rows else Row(row.line, {})
+            cut = ", ".join(filter(None, row.cells.values()))
+            row = Row(above.line, above.cells | {"text": f"{above['text']} {cut}".lstrip()})
         rows.append(row)
     return rows
 
@@ -168,51 +171,3 @@ def _is_sentence(label: str) -> bool:
 def _is_words(cell: str) -> bool:
     """Unlike a number, or the name of a speaker who says nothing."""
     return bool(re.search(r"^[a-z]+$| |[^\W\d][.?!]$", cell)) or may_disclose(cell)
-
-
-def row_times(table: Table, row: Row) -> tuple[float | None, float | None]:
-    start, end = row.value("start"), row.value("end")
-    if start and (both := _RANGE.fullmatch(start)):
-        start, end = both.groups()
-    return _seconds(table, row, "start", start), _seconds(table, row, "end", end)
-
-
-def _seconds(table: Table, row: Row, column: str, cell: str | None) -> float | None:
-    if cell is None:
-        return None
-    seconds = parse_seconds(cell)
-    if seconds is None or not 0 <= seconds < 1e12:
-        raise InputError(
-            f"{table.name}:{row.line}: {column} is not a time. "
-            "Give seconds (83.5) or a clock (1:23.5), or leave it empty."
-        )
-    return seconds
-
-
-def _correct_units(transcript: Transcript, table: Table) -> None:
-    if unit := _other_unit(transcript.utterances, table):
-        for each in transcript.utterances:
-            each.start = each.start and round(each.start * _SECONDS_IN[unit], 3)
-            each.end = each.end and round(each.end * _SECONDS_IN[unit], 3)
-        transcript.notices.append(f"The times were read as {unit}.")
-
-
-def _other_unit(utterances: Sequence[Utterance], table: Table) -> str | None:
-    """The unit that the heading names, or the one that makes an impossible pace possible."""
-    times = {time for each in utterances for time in (each.start, each.end) if time is not None}
-    if re.search(r"(?<![a-z])(?:ms|msec|millis\w*)\b", table.headings.get("start", "").lower()):
-        return _MILLISECONDS
-    if len(times) < 2:
-        return None
-    span = max(times) - min(times)
-    pace = span / sum(len(each.text.split()) for each in utterances)
-    if pace < _FASTEST_S_PER_WORD and max(times) < 1:
-        return _DAYS
-    if pace < _SLOWEST_S_PER_WORD:
-        return None
-    if any(":" in row["start"] for row in table.rows):
-        is_whole_minutes = all(time % 60 == 0 for time in times)
-        return _MINUTES if is_whole_minutes and span > 3600 else None
-    is_whispers = table.columns == ["start", "end", "text"]
-    is_whole = all(time.is_integer() for time in times)
-    return _MILLISECONDS if is_whole and (is_whispers or span > _LONGEST_SESSION_S) else None

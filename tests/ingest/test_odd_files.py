@@ -125,6 +125,10 @@ def test_a_note_of_risk_is_kept_as_nobodys_speech(name):
         (cues("T: So", "C: <i want it over>"), "<i want it over>"),
         ("speaker,value\nT,So\nC,[whispers help] no", "[whispers help] no"),
         ("speaker,text\nT,So\nC,I feel\nsuicidal\nT,Oh", "I feel suicidal"),
+        (
+            "session_id,speaker,text\n1,T,So\n1,C,I\nhave had it, yes, all",
+            "I have had it, yes, all",
+        ),
         (workbook([HEADER, ROWS[0], ("C", "=- I gave up")]), "- I gave up"),
     ],
 )
@@ -171,8 +175,8 @@ def test_an_unreadable_file_still_gives_up_its_words(content):
 
 
 LAYOUT = st.sampled_from(
-    "speaker,text|speaker,text,start|Therapist,Client|T,Hi|C,|T: Hi|C: Hi|Therapist: Dana|Session 4"
-    "|Dana  0:05|0:09|00:00:01,000 --> 00:00:02,000|1||,,".split("|")
+    "session_id,speaker,text|speaker,text|speaker,text,start|Therapist,Client|T,Hi|C,|T: Hi|C: Hi"
+    "|Therapist: Dana|Session 4|Dana  0:05|0:09|00:00:01,000 --> 00:00:02,000|1||,,".split("|")
 )
 PLACINGS = st.sampled_from(["{}", "C: {}", "C,{}", "C,,{}", ",{}", "{},C", "C,Hi,{}", "0:07 {}"])
 

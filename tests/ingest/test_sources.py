@@ -104,6 +104,12 @@ def test_what_cannot_be_read_fails_in_plain_sight(tmp_path, name, content, cause
         sources[name].read()
 
 
+def test_a_transcript_of_short_answers_is_not_taken_for_records():
+    content = "start_time\tstop_time\tspeaker\tvalue\n0\t2\tEllie\thi\n2\t4\tParticipant\tnot bad\n"
+    [source] = from_bytes("301_TRANSCRIPT.csv", content.encode())
+    assert [turn.text for turn in source.read().turns] == ["hi", "not bad"]
+
+
 def test_a_missing_path_and_an_empty_folder_fail(tmp_path):
     assert "No such file" in next(discover([tmp_path / "gone.csv"])).fault
     assert "no session" in next(discover([tmp_path])).fault
@@ -202,6 +208,7 @@ def test_a_file_or_a_session_over_the_limit_is_refused(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
         file.truncate(limits.FILE_BYTES + 1)
     assert "over the limit of 200 MB" in next(discover([tmp_path])).fault
+    assert "2,000,000 lines" in from_bytes("tall.csv", b"\n" * (limits.FILE_LINES + 1))[0].fault
     [source] = from_bytes("long.csv", (TALK + "Client,x\n" * limits.SESSION_TURNS).encode())
     with pytest.raises(InputError, match="20,000 turns"):
         source.read()
