@@ -16,18 +16,27 @@ Loss = Literal["plain", "stratified", "focal", "class-balanced", "logit-adjusted
 class Recipe(Record):
     encoder: str = BUNDLED_ENCODER
     architecture: str = "mean"
-    epochs: int = Field(4, ge=1)
+    epochs: int = Field(default=4, ge=1)
     learning_rate: float = Field(1e-3, gt=0)
-    rank: int = Field(16, ge=1)
-    batch_tokens: int = Field(1024, ge=64)
+    rank: int = Field(default=16, ge=1)
+    batch_tokens: int = Field(default=1024, ge=64)
     loss: Loss = "stratified"
     """For multi-label heads."""
-    unpunctuated_share: float = Field(0.35, ge=0, le=1)
+    unpunctuated_share: float = Field(default=0.35, ge=0, le=1)
     """How often an example is shown as a speech recogniser would give it."""
-    no_context_share: float = Field(0.0, ge=0, le=1)
-    balance: float = Field(0.0, ge=0, le=1)
+    no_context_share: float = Field(default=0.0, ge=0, le=1)
+    balance: float = Field(default=0.0, ge=0, le=1)
     """How far single-label decisions favour rare labels; 1 treats all as equally common."""
     seed: int = 0
+
+
+class FusionRecipe(Recipe):
+    """For words with sound. `Recipe`'s fields train the text specialist that comes first."""
+
+    audio_encoder: str = "microsoft/wavlm-base-plus"
+    audio_layers: int = Field(default=4, ge=1)
+    fusion_epochs: int = Field(default=20, ge=1)
+    fusion_learning_rate: float = Field(5e-4, gt=0)
 
 
 @dataclass(frozen=True)
