@@ -24,7 +24,11 @@ def command(
     ] = None,
     task: Annotated[list[str] | None, Option(help="A label column; by default, all.")] = None,
     architecture: Annotated[
-        str | None, Option(help="The head: mean, peak, label-query, ...")
+        str | None,
+        Option(help="mean, peak or label-query; with recordings, late-fusion or cross-attention."),
+    ] = None,
+    audio_encoder: Annotated[
+        str | None, Option(help="For fusion: WavLM or wav2vec 2.0, as a Hub id or a folder.")
     ] = None,
     loss: Annotated[
         str | None, Option(help="For multi-label tasks: stratified, focal, ...")
@@ -51,6 +55,7 @@ def command(
         lexicon=lexicon,
         encoder=encoder,
         architecture=architecture,
+        audio_encoder=audio_encoder,
         loss=loss,
         epochs=epochs,
         learning_rate=learning_rate,

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..fidelity.alliance import assess_alliance
-from ..ingest.deidentify import anonymise_speakers, deidentify
+from ..ingest.deidentify import deidentify, hide_speakers
 from ..ingest.language import detect_language, foreign_turns
 from ..ingest.roles import assign_roles
 from ..ingest.sources import Source
@@ -29,6 +29,7 @@ from ..triage.dcui import background_risk
 from ..triage.flags import unscreened_flag
 from ..triage.protocols import load_protocols
 from ..triage.urgency import triage, with_flags
+from .listening import Listener
 from .manuals import Manuals
 from .screening import flags_of
 
@@ -42,6 +43,7 @@ class Reviewer:
     def __init__(self, settings: ReviewSettings | None = None) -> None:
         self.settings = settings = settings or ReviewSettings()
         self._coder = Coder(settings.specialists)
+        self._listener = Listener(self._coder.specialists)
         self._risk = Specialist(bundled("risk"))
         self._manuals = Manuals(settings.rules)
         self._protocols = load_protocols(settings.protocols)
@@ -96,6 +98,9 @@ class Reviewer:
             update={"source": session.info.source or source.path.name, **given}
         )
         report = self._assess(session, history, prepare, fault)
+        if self._listener.specialists and not report.failure:
+            self._listener.recode(report, source.recordings)
+            report = self.rescore(report)
         report.triage.screened &= complete
         report.provenance.content_digest = source.digest
         report.provenance.analysis_digest = self.digest(info, history)
@@ -190,7 +195,7 @@ class Reviewer:
         return language
 
     def _anonymous(self, session: Session) -> Session:
-        return deidentify(session) if self.settings.deidentify else anonymise_speakers(session)
+        return deidentify(session) if self.settings.deidentify else hide_speakers(session)
 
     def _with_defaults(self, info: SessionInfo) -> SessionInfo:
         """The command's options fill in what the sessions table leaves out."""

@@ -5,7 +5,7 @@ import logging
 from pathlib import Path
 
 
-def is_cached(model: str) -> bool:
+def is_cached(model: str, beside: str = "tokenizer.json") -> bool:
     """Pass it as `local_files_only`, or each load tells the Hub, and stalls with no network."""
     from huggingface_hub import try_to_load_from_cache
     from huggingface_hub.errors import HFValidationError
@@ -21,7 +21,7 @@ def is_cached(model: str) -> bool:
     weights = ["model.safetensors"]
     if index.exists():
         weights = json.loads(index.read_bytes())["weight_map"].values()
-    return all((folder / name).exists() for name in {"tokenizer.json", *weights})
+    return all((folder / name).exists() for name in {beside, *weights})
 
 
 def import_bitsandbytes() -> None:

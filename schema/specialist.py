@@ -8,6 +8,9 @@ from .labels import Role
 Unit = Literal["turn", "sentence", "risk"]
 """What a specialist reads: a turn after the one before it, a lone sentence, or a risk window."""
 
+FUSIONS = ("late-fusion", "cross-attention")
+"""The architectures that hear a turn as well as read it."""
+
 
 class Head(Record):
     task: str
