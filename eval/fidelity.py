@@ -24,6 +24,8 @@ from .fidelity_page import Row, Summary, sections, summarise
 from .fidelity_ratings import Rated, read_ratings
 from .output import write_results
 
+_CONTEXT_TURNS = 4
+
 
 @dataclass
 class _Scored:
@@ -87,7 +89,8 @@ def _score(
     session = assign_roles(rated.session, therapist)
     out_of_fold = recode(session.turns)
     turns = deidentify(session).turns
-    whole, start = coder.code(turns), coder.code(opening(turns, first_words))
+    whole, cut = coder.code(turns), opening(turns, first_words)
+    start = [*whole[: len(cut) - 1], *coder.code(cut[-_CONTEXT_TURNS:])[-1:]]
     for coded in (whole, start):
         for turn, unseen in zip(coded, out_of_fold or (), strict=False):
             turn.codes = unseen.codes

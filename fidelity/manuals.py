@@ -9,24 +9,27 @@ from pathlib import Path
 from ..schema.base import Record
 from ..schema.errors import InputError
 from ..schema.files import load_yaml
+from ..schema.labels import Skill
 from ..schema.text import words
 
 BUNDLED = ("mi", "cbt")
 _ENOUGH_ELEMENTS = 3
 _LONGEST_NAME_WORDS = 10
+_BRIEF_WORDS = 40
 _HEADING = re.compile(r"^ {0,3}(?P<depth>#{1,6})[ \t]+(?P<name>.*\w.*?)[ \t#]*$", re.MULTILINE)
 _CHAPTER = re.compile(
     r"^[ \t#]*(?P<unit>[a-z]+)[ \t]+(?P<number>\d+)[ \t]*[:.–—-][ \t]*"
     r"(?P<name>\w.{0,100})$",
     re.MULTILINE | re.IGNORECASE,
 )
+_BARE_HEADING = re.compile(r"^[A-Z][^\n.!?,;]{2,60}$(?=\n+[A-Z][^\n]{40})", re.MULTILINE)
 _NUMBERED = re.compile(r"^\d+[.)][ \t]+", re.MULTILINE)
 _BULLET = re.compile(r"^[-*+•][ \t]+", re.MULTILINE)
 _NAME_END = re.compile(r"[:.](?:\s|$)|\s[–—-]\s|\n")
 _NOT_AN_ELEMENT = re.compile(
     r"(?:introduction|overview|background|purpose|preface|foreword|(?:table of )?contents)"
     r"(?:$| to | of )|about this|acknowledge?ments|references|bibliography|appendix|glossary"
-    r"|(?:further|suggested|supplemental) reading",
+    r"|(?:further|suggested|supplemental) reading|(?:using )?supervision$",
     re.IGNORECASE,
 )
 
@@ -34,7 +37,8 @@ _NOT_AN_ELEMENT = re.compile(
 class ManualElement(Record):
     name: str
     description: str
-    also_called: list[str] = []
+    also_called: str | None = None
+    """A regular expression for its names in other manuals."""
     example: str | None = None
     shown_by: list[str] = []
     """The skills and codes that show it. Without any, it is matched by meaning."""
@@ -53,9 +57,30 @@ class Manual(Record):
         return " ".join([self.overview, *parts])
 
 
+_EMPATHY = ManualElement(
+    name="Empathy",
+    description="",
+    also_called="empath|validat|normali[sz]",
+    example="That sounds hard, and it makes sense that you feel that way.",
+    shown_by=[Skill.EMPATHETIC, Skill.VALIDATING, Skill.SUPPORTIVE],
+)
+
+
 @cache
 def bundled_manual(name: str) -> Manual:
     return load_yaml(Manual, Path(__file__).parent / "bundled" / f"{name}.yaml")
+
+
+def recognised(element: ManualElement) -> ManualElement:
+    """A clinic's "Agree an agenda" is the bundled "Agenda", and borrows its skills and example."""
+    known = [*(one for name in ("cbt", "mi") for one in bundled_manual(name).elements), _EMPATHY]
+    is_brief = len(words(element.description)) <= _BRIEF_WORDS
+    for text in (element.name, element.description if is_brief else ""):
+        for one in known:
+            if one.also_called and re.search(one.also_called, text, re.IGNORECASE):
+                borrowed = one.model_dump(include={"shown_by", "fits", "example"})
+                return element.model_copy(update=borrowed)
+    return element
 
 
 def parse_manual(name: str, text: str) -> Manual:
@@ -91,6 +116,9 @@ def _outlines(text: str) -> Iterator[list[ManualElement]]:
     prose = _HEADING.sub("", text)
     for marker in (_NUMBERED, _BULLET):
         yield [_item(item) for item in marker.split(prose)[1:]]
+    # A PDF's text keeps no markup: a heading is then a short line above a longer one.
+    titles = list(_BARE_HEADING.finditer(prose))
+    yield [_element(title[0], body) for title, body in _bodies(prose, titles)]
     yield [_item(paragraph) for paragraph in re.split(r"\n{2,}", prose)]
     yield [_item(line) for line in prose.splitlines()]
 

@@ -10,7 +10,7 @@ from ..schema.labels import Role, Talk
 from ..schema.moments import client_talk, ranked, showing, spoken
 from ..schema.session import Turn
 from ..schema.text import sentences, words
-from .manuals import BUNDLED, Manual, ManualElement, bundled_manual
+from .manuals import BUNDLED, Manual, ManualElement, bundled_manual, recognised
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 """Texts to rows of length 1."""
@@ -20,7 +20,7 @@ _FEWEST_WORDS = 6
 _KEY_SENTENCES = 12
 # Cosines that suit the bundled encoder; docs/fidelity.md says how they were chosen.
 _ABOUT_THERAPY_FROM = 0.35
-_SAME_ELEMENT_FROM = 0.68
+_MARGIN, _FEW_ELEMENTS = 0.18, 3
 _MATCH_FROM, _OFF_SUBJECT_MATCH_FROM = 0.48, 0.65
 
 
@@ -49,13 +49,10 @@ class Matcher:
         return direction(self._embed(chunks(self.manual.text)))
 
     def match(self, turns: Sequence[Turn]) -> list[Element]:
-        elements = self.manual.elements
-        if all(element.shown_by for element in elements):
-            return [_found(one, _by_skill(turns, one), turns) for one in elements]
-        by_meaning = self._by_meaning(turns)
+        alike = {} if all(one.shown_by for one in self._elements) else self._by_meaning(turns)
         return [
-            _found(element, _by_skill(turns, element) or alike, turns)
-            for element, alike in zip(self._recognised, by_meaning, strict=True)
+            _found(one, self._by_skill(turns, at) if one.shown_by else ranked(alike[at]), turns)
+            for at, one in enumerate(self._elements)
         ]
 
     @cached_property
@@ -64,25 +61,12 @@ class Matcher:
         return max(float(self.vector @ vector) for vector in known) >= _ABOUT_THERAPY_FROM
 
     @cached_property
-    def _recognised(self) -> list[ManualElement]:
-        """A clinic's "Agree an agenda" is the bundled "Agenda", and borrows its skills."""
+    def _elements(self) -> list[ManualElement]:
         elements = self.manual.elements
-        if not self._is_about_therapy:  # A handbook's "Summary" is not a therapist's.
+        # A handbook's "Summary" is not a therapist's.
+        if all(element.shown_by for element in elements) or not self._is_about_therapy:
             return elements
-        known = {
-            name: element.model_dump(include={"shown_by", "fits", "example"})
-            for manual in map(bundled_manual, BUNDLED)
-            for element in manual.elements
-            for name in (element.name, *element.also_called)
-        }
-        borrowed = list(known.values())
-        likeness = self._embed([one.name for one in elements]) @ self._embed(list(known)).T
-        return [
-            element.model_copy(update=borrowed[row.argmax()])
-            if row.max() >= _SAME_ELEMENT_FROM
-            else element
-            for element, row in zip(elements, likeness, strict=True)
-        ]
+        return [recognised(element) for element in elements]
 
     @cached_property
     def _keys(self) -> list[np.ndarray]:
@@ -94,22 +78,34 @@ class Matcher:
             keys.append(vectors[np.argsort(-vectors @ vectors[0])[:_KEY_SENTENCES]])
         return keys
 
-    def _by_meaning(self, turns: Sequence[Turn]) -> list[list[Moment]]:
+    def _likeness(self, said: Sequence[str]) -> np.ndarray:
+        """A row for each sentence and a column for each element."""
+        vectors = self._embed(said)
+        return np.stack([(vectors @ keys.T).max(axis=1) for keys in self._keys], axis=1)
+
+    def _by_skill(self, turns: Sequence[Turn], at: int) -> list[Moment]:
+        """Where two elements borrow one skill, each sentence counts for the nearer."""
+        skills = self._elements[at].shown_by
+        found = showing(turns, Role.THERAPIST, *skills)
+        rivals = [place for place, one in enumerate(self._elements) if one.shown_by == skills]
+        if len(rivals) == 1:
+            return found
+        nearest = self._likeness([moment.quote for moment in found])[:, rivals].argmax(axis=1)
+        return [moment for moment, best in zip(found, nearest, strict=True) if rivals[best] == at]
+
+    def _by_meaning(self, turns: Sequence[Turn]) -> dict[int, list[Moment]]:
         """Each of the therapist's sentences counts for the one element that it is nearest."""
         said = [pair for pair in spoken(turns, Role.THERAPIST) if _is_substantial(pair[1].text)]
-        vectors = self._embed([sentence.text for _, sentence in said])
-        likeness = np.stack([(vectors @ keys.T).max(axis=1) for keys in self._keys], axis=1)
+        likeness = self._likeness([sentence.text for _, sentence in said])
         least = _MATCH_FROM if self._is_about_therapy else _OFF_SUBJECT_MATCH_FROM
-        found: list[list[Moment]] = [[] for _ in self._keys]
+        found: dict[int, list[Moment]] = {at: [] for at in range(len(self._keys))}
         for (turn, sentence), row in zip(said, likeness, strict=True):
-            if (best := float(row.max())) >= least:
+            # A sentence that is near every element shares only the manual's topic.
+            stands_out = len(row) < _FEW_ELEMENTS or row.max() - np.median(row) >= _MARGIN
+            if (best := float(row.max())) >= least and stands_out:
                 moment = Moment(turn=turn.id, quote=sentence.text, confidence=round(best, 3))
-                found[row.argmax()].append(moment)
-        return [ranked(moments) for moments in found]
-
-
-def _by_skill(turns: Sequence[Turn], element: ManualElement) -> list[Moment]:
-    return showing(turns, Role.THERAPIST, *element.shown_by) if element.shown_by else []
+                found[int(row.argmax())].append(moment)
+        return found
 
 
 def _is_substantial(sentence: str) -> bool:

@@ -162,5 +162,7 @@ def _adherence(fidelity: Fidelity) -> str | None:
         return f"The style {_RESEMBLES[fidelity.band]} {manual}."
     absent = [element.name for element in fidelity.elements if not element.turns]
     total = len(fidelity.elements)
+    if len(absent) == total:
+        return f"No element of {manual} was found. Check that it is the right manual."
     named = f" Not found: {'; '.join(absent)}." if 0 < len(absent) <= _POINTS else ""
     return f"The session shows {total - len(absent)} of the {total} elements of {manual}.{named}"

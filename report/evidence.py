@@ -177,8 +177,10 @@ def _from_finding(finding: Finding) -> Evidence:
 def _missing_elements(report: Report) -> Iterator[Evidence]:
     """Only where the session was meant to follow the manual, and was long enough to."""
     fidelity, disclosures = report.fidelity, _disclosures(report)
-    for element in fidelity.elements if fidelity.score is not None else ():
-        if not element.turns:
+    teachable_first = sorted(fidelity.elements, key=lambda element: element.example is None)
+    for element in teachable_first if fidelity.score is not None else ():
+        # A manual of which nothing at all is found is likelier the wrong one than ignored.
+        if not element.turns and (element.example or fidelity.coverage):
             missing = Evidence(
                 id="", kind=Kind.MISSING_ELEMENT, turns=[], source="manual", detail=element.name
             )

@@ -52,4 +52,4 @@ def title_of(evidence: Evidence) -> str:
 
 
 def manual_title(name: str | None) -> str | None:
-    return phrasebook().manuals.get(name or "", name)
+    return name and phrasebook().manuals.get(name, f"the manual “{name}”")

@@ -58,7 +58,7 @@ supportive:
   telling: [you('re| are) not alone, sorry to hear]
 validating:
   typical:
-    - makes? _sense|understandabl|natural|normal\b|no (surprise|wonder)|of course|legitimate|valid
+    - makes? _sense|understandabl|(natural|normal)( to| for| response| reaction|$)|no (surprise|wonder)|of course|legitimate|valid
     - (many|most|lots of|plenty of|a lot of) (\w+ ){1,2}(feel|find|have|hit|would|struggle|in your)
     - any(one|body) (would|in)|common|reasonable|(every|a) right to|can (see|understand) why|okay to
   telling:
@@ -88,7 +88,7 @@ summary:
   typical:
     - so far|picture|got it|all in all|overall|on (the )?one hand|both|tak(e|ing) away|to review
     - we('ve)? (\w+ )?(talked|covered|discussed|looked)|you('ve)? (told|said|mentioned|began|shared)
-    - i'm hearing|i've heard|i heard? you|(sounds|seems) like.* and .* and|^so .* and .* and|telling me
+    - i'm hearing|i've heard|i heard? you|(sounds|seems) like.* and .* and|^so (?=.* and .* and)(.*\byou\b){2}|telling me
   telling:
     - sum (\w+ )?up|summari[sz]|to recap|let me recap|pull(ing)? (all|this|that|it|things) _together
     - let me (see|check|make sure) (if |that )?i('ve)? (understand|have|got)
@@ -158,7 +158,7 @@ withdrawal:
     - are we (\w+ )?(done|finished)|can (i|we) (just )?(go|leave|stop|finish)( now| home| early)?$|how much longer
     - i'm (done with this|out of here|(\w+ )?going to (go|leave)( now)?$)|if you say so|whatever you (say|think|want)$
     - (don't|do not) (really )?want to (talk about|get into|discuss) (it|that|this)|can we (just )?(move on|talk about something else)
-  never: ["i (kind of |just )?(go|said|was like)\\b ", "(he|she|they) (said|says)"]
+  never: ["(?<!can )i (kind of |just )?(go|said|was like) ", "(he|she|they) (said|says)"]
 
 # These choose the sentence to quote from a client's turn, and confirm that it is worth quoting.
 distress:

@@ -1,5 +1,5 @@
 # `shown_by` lists skills, and labels of the behaviour and question tasks.
-# A clinic's element with a name like one of these borrows the same skills.
+# A clinic's element whose name matches the regular expression `also_called` borrows them.
 name: mi
 overview: >-
   Motivational interviewing is a collaborative conversation about change. The counsellor listens
@@ -8,37 +8,37 @@ overview: >-
   them, how ready and how confident they feel. The decision stays with the client.
 elements:
   - name: Open questions
-    also_called: [Ask open-ended questions]
+    also_called: open(-ended| ended)? question
     description: Ask questions that invite the client to describe their own view and experience.
     example: What would you like to be different?
     shown_by: [open]
     fits: [closed, start]
   - name: Reflective listening
-    also_called: [Reflections, Active listening, Paraphrasing]
+    also_called: reflecti(ve|ons?)\b|reflect (back|what)|active listening|paraphras
     description: Say back what the client means and feels, as a statement, more often than you ask.
     example: So what you're telling me is … Have I got that right?
     shown_by: [reflection]
     fits: [change, sustain, neutral]
   - name: Affirmation
-    also_called: [Affirm the client's strengths, Praise effort]
+    also_called: affirm|praise
     description: Notice and name the client's strengths, efforts and values.
     example: You've been open with me and given this real thought. That takes effort.
     shown_by: [affirmation]
     fits: [change, end]
   - name: Seeking collaboration
-    also_called: [Ask permission, Partnership, Elicit-provide-elicit]
+    also_called: permission|collaborat|partnership|(elicit|ask)\W(provide|offer)
     description: Ask permission before informing or advising, and ask what the client makes of it.
     example: Would it be all right if I shared something, and you tell me what you make of it?
     shown_by: [collaboration]
     fits: [input, start]
   - name: Emphasising autonomy
-    also_called: [Respect the client's choice, Personal choice and control]
+    also_called: autonomy|(personal|client's|patient's) choice
     description: Make plain that whether, when and how to change is the client's own choice.
     example: What you do about this is up to you.
     shown_by: [autonomy]
     fits: [sustain, advice, end]
   - name: Evoking change talk
-    also_called: [Elicit motivation, Importance and confidence rulers, Reasons for change]
+    also_called: evok|evocation|change talk|(importance|confidence|readiness) (ruler|scale)|pros and cons|decisional balance|(elicit|build|enhanc)\w* motivation
     description: >-
       Draw out the client's desire, ability, reasons and need to change, and how important
       change is to them.
@@ -46,13 +46,12 @@ elements:
     shown_by: [evocation]
     fits: [change, sustain, end]
   - name: Summarising
-    also_called: [Offer summaries]
     description: Gather what the client has said, both sides of it, and offer it back.
     example: Let me pull together what you've told me, and you say what I've missed.
     shown_by: [summary]
     fits: [end]
   - name: Planning
-    also_called: [Develop a change plan, Goal setting, Action plan, Next steps]
+    also_called: (change|action|agree a|agree on a|make a) plan|^planning|next steps|goal[ -]setting|set\w* (\w+ )?goals
     description: When the client is ready, help them choose a goal and their own next steps.
     example: Where does this leave you? What might a first step be?
     shown_by: [planning, goal]

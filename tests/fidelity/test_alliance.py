@@ -28,6 +28,21 @@ def test_it_takes_more_than_one_short_answer_to_make_a_withdrawal(coded):
     assert (rupture.kind, rupture.turns) == ("withdrawal", [1, 3, 5])
 
 
+def test_asking_to_leave_is_a_rupture_whatever_the_specialist_heard(coded):
+    (rupture,) = assess_alliance(coded(ASK, "C neutral: Okay. Well, can I go now?")).ruptures
+    assert (rupture.kind, rupture.best.quote) == ("withdrawal", "Well, can I go now?")
+
+
+def test_fine_is_curt_after_a_lecture_but_not_after_a_question(coded):
+    lecture, fine = "T input: The tablets lower your risk.", "C neutral: Fine."
+    assert len(assess_alliance(coded(*[lecture, fine] * 2)).ruptures) == 1
+    assert assess_alliance(coded(*["T open: How do you sleep?", fine] * 2)).ruptures == []
+
+
+def test_sadness_that_names_no_feeling_is_not_distress(coded):
+    assert couple(coded("C neutral sad: I always miss that class.", ASK)).distressed == []
+
+
 def test_the_estimate_rises_with_warmth_and_falls_with_strain(coded):
     def estimate(*exchange):
         return assess_alliance(coded(*[ASK, ANSWER] * 20, *exchange * 4)).estimate

@@ -1,11 +1,13 @@
 """Reading a clinic's own manual, and matching its elements."""
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from preceptor.fidelity.assess import FidelityScorer
-from preceptor.fidelity.manuals import BUNDLED, bundled_manual, parse_manual
+from preceptor.fidelity.manuals import BUNDLED, bundled_manual, parse_manual, recognised
+from preceptor.review.manuals import read_manual
 from preceptor.schema.errors import InputError
 from preceptor.schema.labels import TASK_LABELS, Skill
 from preceptor.specialists.embedder import embed
@@ -54,10 +56,46 @@ def test_any_text_gives_named_elements_or_a_one_line_error(text):
 
 
 def test_a_real_manual_without_headings_is_read_by_its_modules(shared_data):
-    text = (shared_data / "manuals" / "va_brief_cbt.md").read_text("utf-8")
-    names = [element.name for element in parse_manual("va", text).elements]
-    assert len(names) == 13
-    assert names[5:7] == ["Agenda Setting", "Homework"]
+    manual = read_manual(str(shared_data / "manuals" / "va_brief_cbt.md"))
+    names = [element.name for element in manual.elements]
+    assert len(names) == 12
+    assert names[4:6] == ["Agenda Setting", "Homework"]
+
+
+@pytest.mark.parametrize("style", ["Heading 2", "List Number", "List Bullet"])
+def test_a_word_document_gives_the_same_elements(tmp_path, style):
+    document = docx.Document()
+    document.add_heading("Our manual", 1)
+    for name, body in PARTS.items():
+        if style.startswith("Heading"):
+            document.add_paragraph(name, style)
+            document.add_paragraph(body)
+        else:
+            document.add_paragraph(f"{name}: {body}", style)
+    document.save(tmp_path / "ours.docx")
+    elements = read_manual(str(tmp_path / "ours.docx")).elements
+    assert [element.name for element in elements] == list(PARTS)
+
+
+def test_headings_without_markup_are_found_in_text_that_a_pdf_has_wrapped():
+    body = "{body} Take your time over this, and check that\nthe client has understood it."
+    text = "Our clinic's manual\n" + written("{name}\n" + body)
+    assert [element.name for element in parse_manual("ours", text).elements] == list(PARTS)
+
+
+@pytest.mark.parametrize(
+    ("line", "skills"),
+    [
+        ("Go over the activity diary: see what was tried.", ["homework_review"]),
+        ("Homework: agree a task.", ["homework_set"]),
+        ("Wrap up: summarise the session.", ["summary"]),
+        ("Use the readiness ruler: ask for a number.", ["evocation"]),
+        ("Give personal feedback: share the test results.", []),
+    ],
+)
+def test_an_element_borrows_the_skills_of_the_technique_that_it_names(line, skills):
+    (element,) = parse_manual("ours", line).elements
+    assert recognised(element).shown_by == skills
 
 
 @pytest.mark.parametrize("name", BUNDLED)

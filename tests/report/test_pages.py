@@ -100,6 +100,14 @@ def test_disagreements_are_listed_with_risk_first(report_of, disclosure, alert):
     assert "disagrees with the specialists on 2 codes" in text_of(render_report(report))
 
 
+def test_words_that_the_face_belies_are_quoted_near_the_top(report_of, disclosure):
+    report = report_of(disclosure)
+    report.triage.incongruent_turns = [3]
+    top = text_of(render_report(report)).partition("In brief")[0]
+    assert "Words and face differ" in top
+    assert disclosure[3].text in top
+
+
 def test_action_units_are_shown_with_their_scale(report_of, disclosure):
     disclosure[1].features = Features(au04=1.5)
     text = text_of(render_report(report_of(disclosure, face_scale="intensity")))
