@@ -28,6 +28,7 @@ PEOPLE = (
     Person(name="admin", role=Job.ADMINISTRATOR),
 )
 _EXCERPT_TURNS = 34
+_ALLIANCE = {"poor_mi": 2, "cbt_disclosure": 4, "good_mi": 5}
 # The example, the excerpt's first turn, trainee, client, age and PHQ-8: a week apart, in order.
 _EARLIER = (
     ("poor_mi", 0, "callum", "loretta", 58, 11),
@@ -60,7 +61,7 @@ def fill(store: Store, reviewer: Reviewer) -> str:
         excerpt = _excerpt(examples[example], first, f"{client}-excerpt-{week + 1}")
         desk = _reviewed(store, reviewer, excerpt, info)
         desk.acknowledge()
-        desk.sign_off({}, release=True)
+        desk.sign_off({}, release=True, alliance=_ALLIANCE[example])
     ages = {client: age for *_, client, age, _ in _EARLIER}
     for source in examples.values():
         info = table.info(source.id)

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -15,7 +16,7 @@ from .sessions import Lane
 from .store import Store
 from .work import review_next, write_next
 
-_LOOK_S, _WRITER_RETRY_S, _EXPIRY_S = 1, 60, 3600
+_LOOK_S, _STOP_S, _WRITER_RETRY_S, _EXPIRY_S = 1, 5, 60, 3600
 _log = logging.getLogger(__name__)
 
 
@@ -46,12 +47,14 @@ class Jobs:
             self._threads.append(thread)
             thread.start()
 
-    def stop(self) -> None:
-        """A long review is not waited for: it is still due at the next start."""
+    def stop(self) -> bool:
+        """False if a job is still busy. A long review is still due at the next start."""
         self._stopped.set()
         self.wake()
+        deadline = time.monotonic() + _STOP_S
         for thread in self._threads:
-            thread.join(_LOOK_S)
+            thread.join(deadline - time.monotonic())
+        return not any(thread.is_alive() for thread in self._threads)
 
     def wake(self) -> None:
         """There is new work, which need not wait for the next look."""

@@ -70,5 +70,5 @@ def duration(seconds: float) -> str:
     """Roughly, as a queue shows time waiting: 5 min, 3 h, 4 days."""
     minutes = int(max(seconds, 0) // 60)
     if minutes < 120:
-        return f"{minutes} min"
+        return f"{minutes} min" if minutes else "< 1 min"
     return f"{minutes // 60} h" if minutes < 48 * 60 else f"{minutes // 1440} days"

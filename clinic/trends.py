@@ -1,6 +1,7 @@
 """A trainee's skills over time, and a client's course, as charts."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 
 from ..report.charts import Chart, lines
 from .sessions import StoredSession
@@ -13,7 +14,7 @@ def skills(history: Sequence[StoredSession]) -> list[Chart]:
     manuals = sorted({name for one in history for name in one.measures if "fidelity:" in name})
     return _charted(
         _chart(
-            "Reflections per question (in MI, 1 is fair and 2 good)",
+            "Reflections per question",
             history,
             {"Reflections per question": _measure("reflections_per_question")},
             (0, 2),
@@ -43,10 +44,10 @@ def course(history: Sequence[StoredSession]) -> list[Chart]:
         "PHQ-9": lambda one: one.info.phq9,
     }
     return _charted(
-        _chart("PHQ score", history, scores, (0, 25)),
+        _chart("Symptoms", history, scores, (0, 25)),
         _chart("Urgency index", history, {"Urgency index": _measure("dcui")}, (0, 1)),
         _chart(
-            "Change talk, in percent of change and sustain talk",
+            "Change talk against sustain talk, in percent",
             history,
             {"Change talk": _measure("change_talk_share", 100)},
             (0, 100),
@@ -76,11 +77,16 @@ def _chart(
     }
     if not series:
         return None
-    if len(series) == 1 and not title.startswith(name := next(iter(series))):
+    if len(series) == 1 and not title.startswith(name := next(iter(series))):  # it has no legend
         title = f"{title} ({name})"
     step = -(-len(history) // _MOST_DATES)
-    dates = {float(at): history[at].held_on[2:] for at in range(len(history) - 1, -1, -step)}
+    dates = {float(at): _day(history[at].held_on) for at in range(len(history) - 1, -1, -step)}
     return lines(title, series, y_range=y_range, x_names=dates)
+
+
+def _day(iso: str) -> str:
+    day = date.fromisoformat(iso)
+    return f"{day.day} {day:%b}"
 
 
 def _charted(*charts: Chart | None) -> list[Chart]:

@@ -1,6 +1,8 @@
 """Listening: in the clear on this machine alone, and otherwise only with TLS."""
 
+import atexit
 import logging
+import os
 import signal
 import socket
 import ssl
@@ -80,7 +82,8 @@ def run(store: Store, reviewer: Reviewer, listener: Listener, inbox: Inbox | Non
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener.socket])
     finally:
-        jobs.stop()
+        if not jobs.stop():  # Python's own exit would abort under a thread that is in a model.
+            atexit.register(os._exit, 0)
 
 
 def _check(certificate: Path, key: Path | None) -> None:
