@@ -13,13 +13,14 @@ from ..documents import plain_text, word_blocks, word_notes
 from ..grids import Sheet, delimited, read_text, read_workbook
 from ..labels import is_anonymous
 from ..speech import Transcript
-from ..tables import Table
+from ..tables import Table, column_name
 from . import annotations, captions, noscribe, recognisers, typed
 from .remarks import Numbered, keep_disclosures, may_disclose
 from .rows import parse_table, parse_word_table
 from .speakers import cut_line
-from .table import TABLE_SUFFIXES, find_turn_table, split_sessions
+from .table import KNOWN_HEADINGS, TABLE_SUFFIXES, find_turn_table, split_sessions
 
+_TITLE_LINES = 8
 _LONE_CELL = re.compile(r'^"((?:[^"]|"")*)"[,;]*$', re.M)
 
 
@@ -63,7 +64,7 @@ def _in_text(name: str, text: str) -> list[Part]:
         return _in_table(name, table)
     if annotations.is_textgrid(text):
         return [Part(partial(annotations.parse_textgrid, name, text))]
-    if table := find_turn_table(name, delimited(text)):
+    if _may_be_table(name, text) and (table := find_turn_table(name, delimited(text))):
         return _in_table(name, table)
     if recordings := annotations.parse_stm(text):
         return [
@@ -73,6 +74,22 @@ def _in_text(name: str, text: str) -> list[Part]:
     if name.lower().endswith(TABLE_SUFFIXES):  # typed lines, pasted down one column
         text = _LONE_CELL.sub(lambda cell: cell[1].replace('""', '"'), text)
     return [Part(partial(_parse_lines, name, list(enumerate(text.split("\n"), start=1))))]
+
+
+def _may_be_table(name: str, text: str) -> bool:
+    """A wrapped line of speech, such as `said, who, me?`, can pass for a header further down."""
+    if name.lower().endswith(TABLE_SUFFIXES):
+        return True
+    for line in [line for line in text[:4000].split("\n") if line.strip()][:_TITLE_LINES]:
+        cells = re.split(r"[,;|\t]", line)
+        is_terse = all(len(cell.split()) < 5 for cell in cells) and not re.search(r"[?!]$", line)
+        if is_terse and len(KNOWN_HEADINGS.intersection(map(_plain, cells))) > 1:
+            return True
+    return False
+
+
+def _plain(heading: str) -> str:
+    return column_name(heading).replace("_", "")
 
 
 def _in_workbook(name: str, data: bytes) -> list[Part]:

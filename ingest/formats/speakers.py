@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ...schema.labels import Role
-from ..deidentify.lexicon import listed
+from ..deidentify.lexicon import is_everyday, is_personal, listed
 from ..deidentify.vocabulary import FUNCTION
 from ..labels import is_anonymous, label_words, respelled, stated_role
 from ..speech import CLOCK, DATE, parse_seconds
@@ -60,7 +60,8 @@ class Line:
 def cut_line(text: str) -> Line:
     """Reads `Dana: words`, `[Dana] words` and `T - words`, with a time on either side of it."""
     text = re.sub(r"^([\d\s:.\[\]()>-]{0,24})(\*\*|__)(.{1,60}?)\2", r"\1\3", text.strip())
-    times = _LEADING_TIMES.match(text)
+    # The end of a wrapped "[inaudible 00:01:04]" is no time stamp.
+    times = None if re.match(r"[\d:.]+[\])]", text) else _LEADING_TIMES.match(text)
     rest = text[times.end() :] if times else text
     bullet = _BULLET.match(rest)
     label, speech = _cut_label(rest[bullet.end() :] if bullet else rest)
@@ -124,7 +125,8 @@ def is_heading(label: str) -> bool:
 
 def _is_word(label: str) -> bool:
     word = label.casefold()
-    return len(word) == 1 or (word in listed("common") and word not in listed("frequent_given"))
+    is_plain = word in listed("common") or (is_everyday(word) and not is_personal(word))
+    return len(word) == 1 or (is_plain and word not in listed("frequent_given"))
 
 
 def _cut_label(text: str) -> tuple[str, str]:
@@ -159,8 +161,8 @@ def _is_role(label: str) -> bool:
 
 
 def _recurs(label: str, count: int, total: int) -> bool:
-    if is_name(label):
-        return count >= 2
+    if is_name(label):  # "Relaxation:" twice in a long session is advice, not a person
+        return count >= (max(2, total / 12) if len(label) > 1 and _is_word(label) else 2)
     words = set(label_words(label))
     is_speech = words & {"said", "says", "say", "was", "is", "like", "goes", "thought", "asked"}
     is_frequent = count >= max(2, total / 12) and len(words) <= 4

@@ -49,6 +49,11 @@ _SIDES: Aliases = {
     ]
     for role in (Role.THERAPIST, Role.CLIENT)
 }
+KNOWN_HEADINGS = frozenset(
+    name.replace("_", "")
+    for column, others in {**TURN_COLUMNS, **_SIDES}.items()
+    for name in (column, *others)
+)
 _MID_SENTENCE = re.compile(r"(?:[a-z]\S*|I|I['’]\w+)(?: [^\d\s]+){2,}")
 _LONGEST_LABEL_WORDS = 7
 _NOBODY = ("-", "?", "n/a")

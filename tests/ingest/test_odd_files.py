@@ -122,6 +122,8 @@ def test_a_note_of_risk_is_kept_as_nobodys_speech(name):
         ("Al  0:01\nSo\nJo  0:05\nI will do it at  10:30\nAl  0:09\nOh", "I will do it at 10:30"),
         ("T: So\nC: I told my Therapist: no\nT: Oh", "I told my Therapist: no"),
         ("Therapist: So\nClient: See\nA: job\nB: fear\nC: flight", "See A: job B: fear C: flight"),
+        ("T: So\nC: She\nsaid, who, me?\nT: Oh", "She said, who, me?"),
+        ("T: So\nC: I [inaudible\n00:01:04] it\nT: Oh", "I [inaudible 00:01:04] it"),
         (cues("T: So", "C: <i want it over>"), "<i want it over>"),
         ("speaker,value\nT,So\nC,[whispers help] no", "[whispers help] no"),
         ("speaker,text\nT,So\nC,I feel\nsuicidal\nT,Oh", "I feel suicidal"),
@@ -134,6 +136,11 @@ def test_a_note_of_risk_is_kept_as_nobodys_speech(name):
 )
 def test_speech_that_looks_like_layout(content, expected):
     assert said(content)[1][1] == expected
+
+
+def test_a_point_that_is_made_twice_is_no_speaker():
+    content = "T: Try\nRelaxation: slowly\nC: No\n" * 2 + "T: So\nC: No\n" * 20
+    assert {who for who, _ in said(content)} == {"T", "C"}
 
 
 def test_a_textgrid_without_its_last_line_end():
