@@ -145,7 +145,7 @@ def _feature_columns(corpus: Corpus, kind: str) -> dict[str, np.ndarray]:
     measured = np.isfinite(table).any(axis=0)
     if not measured.any():
         raise InputError(f"No report has {kind} features. Leave {kind} out of --features.")
-    if unmeasured := [name for name, found in zip(names, measured, strict=True) if not found]:
+    if unmeasured := [names[at] for at in np.flatnonzero(~measured)]:
         corpus.notices.append(f"Measured in no session, so not used: {named(unmeasured)}.")
     if gaps := [sessions[at].id for at in np.flatnonzero(np.isnan(table[:, measured]).any(axis=1))]:
         corpus.notices.append(

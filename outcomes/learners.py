@@ -58,14 +58,17 @@ def tune(
     def error(predicted: np.ndarray) -> float:
         return float(np.mean((predicted - target) ** 2))
 
+    def out_of_fold(model: Any, inputs: np.ndarray) -> np.ndarray:
+        return np.asarray(cross_val_predict(model, inputs, target, cv=splits))
+
     models, held_out = {}, {}
     for name, settings in candidates(seed).items():
         pipelines = list(map(_with_scaling, settings))
-        trials = [cross_val_predict(one, features, target, cv=splits) for one in pipelines]
+        trials = [out_of_fold(one, features) for one in pipelines]
         best = np.argmin(list(map(error, trials)))
         models[name], held_out[name] = pipelines[best].fit(features, target), trials[best]
     opinions, blend = np.column_stack(list(held_out.values())), SVR(kernel="linear")
-    held_out[STACK] = cross_val_predict(blend, opinions, target, cv=splits)
+    held_out[STACK] = out_of_fold(blend, opinions)
     models[STACK] = Stack(list(models.values()), blend.fit(opinions, target))
     return models, min(held_out, key=lambda name: error(held_out[name]))
 

@@ -88,9 +88,9 @@ def _swarm(names: list[str], data: Dataset, shap: np.ndarray) -> charts.Chart:
         colours = np.where(np.isnan(values), 2, values > np.nanmedian(values))
         shapes.append(charts.shape("text", name, x=left - 12, y=y + 4, text_anchor="end"))
         for at in shown:
-            place = {"cx": x(shap[at, column]), "cy": y + chance.uniform(-9, 9)}
+            cx, cy = x(shap[at, column]), y + chance.uniform(-9, 9)
             fill = charts.COLOURS[colours[at]]
-            shapes.append(charts.shape("circle", **place, r=2.5, fill=fill, opacity=0.6))
+            shapes.append(charts.shape("circle", cx=cx, cy=cy, r=2.5, fill=fill, opacity=0.6))
     legend = ["low value", "high value", *["not measured"] * bool(np.isnan(data.features).any())]
     title = "How far each feature moved each session's prediction"
     return charts.Chart(title, width, bottom + 24, shapes, legend)

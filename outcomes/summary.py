@@ -104,7 +104,9 @@ def _nrmse(truth: np.ndarray, predicted: np.ndarray) -> float:
 def _scores(data: Dataset, predicted: np.ndarray) -> dict:
     fields = {}
     for name, measure in {"r": _r, "mae": _mae, "nrmse": _nrmse}.items():
-        fields |= _fields(name, bootstrap(measure, data.target, predicted, groups=data.groups))
+        fields |= _fields(
+            name, bootstrap(measure, data.target, predicted, groups=data.groups.tolist())
+        )
     return fields
 
 
@@ -114,7 +116,7 @@ def _gain(data: Dataset, found: OutOfFold, baseline: str) -> dict:
         data.target,
         found.predictions[baseline],
         found.predictions[MODEL],
-        groups=data.groups,
+        groups=data.groups.tolist(),
     )
     return _fields("gain", gain) | {"beaten": (gain.low or 0) > 0}
 

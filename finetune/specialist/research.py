@@ -11,6 +11,8 @@ RESEARCH: dict[str, tuple[Callable[[Path], TrainingSet], Recipe]] = {
     "nrc": (xed, Recipe(architecture="label-query", epochs=3, learning_rate=1.5e-3)),
     "multilingual": (
         multilingual,
-        Recipe(encoder=MULTILINGUAL_ENCODER, epochs=3, unpunctuated_share=0.25),
+        Recipe(
+            encoder=MULTILINGUAL_ENCODER, epochs=3, learning_rate=1.5e-3, unpunctuated_share=0.25
+        ),
     ),
 }
