@@ -12,6 +12,7 @@ from ..schema.errors import PreceptorError
 from ..schema.hub import is_cached
 from ..schema.session import Turn
 from ..schema.settings import DEFAULT_MODEL
+from ..specialists.encoder import BUNDLED_ENCODER
 from ..specialists.model import Specialist, bundled
 from ..specialists.risk import read_risk
 
@@ -68,7 +69,7 @@ def download(names: Sequence[str]) -> None:
 
 
 def _models() -> dict[str, str]:
-    return {"mistral": DEFAULT_MODEL, "small": SMALL_MODEL}
+    return {"mistral": DEFAULT_MODEL, "small": SMALL_MODEL, "encoder": BUNDLED_ENCODER}
 
 
 def _screening() -> Check:
