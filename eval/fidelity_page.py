@@ -50,9 +50,8 @@ class Summary(NamedTuple):
     def figures(self) -> dict[str, object]:
         good = sum(bool(row.good) for row in self.judged)
         measures = ("unscored", "auc", "poor_recall", "alliance_mae")
-        return {"good": good, "poor": len(self.judged) - good} | {
-            name: getattr(self, name) for name in measures
-        }
+        counts = {"good": good, "poor": len(self.judged) - good}
+        return {**counts, **{name: getattr(self, name) for name in measures}}
 
     def lines(self) -> Iterator[str]:
         for measure, figures in (("AUC", self.auc), ("Alliance MAE", self.alliance_mae)):
@@ -88,7 +87,7 @@ def _auc_of(judged: Sequence[Row], name: str) -> Estimate:
     rows = [row for row in judged if getattr(row, name) is not None]
     if not rows:
         return Estimate(None)
-    good, scores = [row.good for row in rows], [getattr(row, name) for row in rows]
+    good, scores = [bool(row.good) for row in rows], [getattr(row, name) for row in rows]
     return bootstrap(auc, good, scores, groups=[row.group for row in rows])
 
 

@@ -11,10 +11,13 @@ from ..schema.narrative import EvidenceKind as Kind
 from ..schema.report import Report
 from ..schema.session import Turn
 from ..schema.triage import Flag
+from ..schema.wording import is_worded_as
 from .phrases import phrasebook
 from .technique import Finding, change_moments, good_moments, is_examining, is_model, poor_moments
 
 _EACH_KIND = 3
+_GRAVE_TURNS = 4
+_ALWAYS_A_FAULT = (Kind.CONFRONTATION, Kind.RUPTURE)
 _UNLIMITED = (Kind.ELEMENT, Kind.RUPTURE, Kind.MISSED_DISTRESS)
 _BY_BEHAVIOUR = {
     Kind.REFLECTION, Kind.OPEN_QUESTION, Kind.CLOSED_QUESTIONS, Kind.STACKED_QUESTIONS,
@@ -85,17 +88,16 @@ def _kind_of(flag: Flag) -> Kind:
 
 
 def _findings(report: Report) -> list[Finding]:
-    turns, about_change = report.turns, report.fidelity.manual == "mi"
-    # A disclosure calls for an assessment, which a tip about empathy or evocation would obscure.
-    disclosures = _disclosures(report)
+    turns, about_change = report.turns, _is_about_change(report)
+    grave = _grave_turns(report)
     faults = [
         finding
         for finding in (
             *poor_moments(turns, about_change),
-            *_strains(report.alliance, turns, about_change),
+            *_strains(report.alliance, turns, report.fidelity.manual == "mi"),
             *(change_moments(turns) if about_change else ()),
         )
-        if finding.moment.turn not in disclosures
+        if finding.kind in _ALWAYS_A_FAULT or grave.isdisjoint([finding.moment.turn, *finding.then])
     ]
     elements = sorted(report.fidelity.elements, key=lambda element: -len(element.turns))
     praise = [
@@ -107,17 +109,28 @@ def _findings(report: Report) -> list[Finding]:
     return [
         *faults,
         *(
-            finding
-            for finding in praise
-            if finding.moment.turn not in tainted
-            and is_model(finding.moment, turns[finding.moment.turn])
+            one
+            for one in praise
+            if one.moment.turn not in tainted
+            and is_model(one.moment, turns[one.moment.turn])
+            and not (one.kind is Kind.AUTONOMY and one.moment.turn in grave)
         ),
     ]
 
 
-def _disclosures(report: Report) -> set[int | None]:
-    flags = report.triage.flags
-    return {f.turn for f in flags if f.level is not Level.NOTE and f.kind is not RiskKind.CONDUCT}
+def _is_about_change(report: Report) -> bool:
+    """Beside an alert, reluctance is not something to roll with, nor the choice the client's."""
+    return report.fidelity.manual == "mi" and not report.triage.alerts
+
+
+def _grave_turns(report: Report) -> set[int]:
+    """Talk of danger calls for closed questions and firm advice, which no tip should discourage."""
+    about = {turn.id for turn in report.turns if is_worded_as("danger", turn.text)}
+    for flag in report.triage.flags:
+        about.update(step.turn for step in flag.assessment)
+        if flag.turn is not None and flag.level is not Level.NOTE and flag.kind != RiskKind.CONDUCT:
+            about.add(flag.turn)
+    return {at + step for at in about for step in range(_GRAVE_TURNS)}
 
 
 def _tainted(report: Report, faults: list[Finding]) -> set[int | None]:
@@ -137,13 +150,13 @@ def _tainted(report: Report, faults: list[Finding]) -> set[int | None]:
     return tainted
 
 
-def _strains(alliance: Alliance, turns: Sequence[Turn], about_change: bool) -> Iterator[Finding]:
+def _strains(alliance: Alliance, turns: Sequence[Turn], is_mi: bool) -> Iterator[Finding]:
     gravest = sorted(alliance.ruptures, key=lambda r: (r.kind == "withdrawal", -len(r.turns)))
     for rupture in gravest:
         repair = [rupture.repair.turn] if rupture.repair else []
         yield Finding(Kind.RUPTURE, rupture.best, repair, _STRAINS[rupture.kind])
     for moment in alliance.coupling.missed if alliance.coupling else ():
-        if about_change or not is_examining(turns, moment.turn):
+        if is_mi or not is_examining(turns, moment.turn):
             reply = [turn.id for turn in replies(turns, moment.turn, 1)]
             yield Finding(Kind.MISSED_DISTRESS, moment, reply)
 
@@ -176,7 +189,9 @@ def _from_finding(finding: Finding) -> Evidence:
 
 def _missing_elements(report: Report) -> Iterator[Evidence]:
     """Only where the session was meant to follow the manual, and was long enough to."""
-    fidelity, disclosures = report.fidelity, _disclosures(report)
+    fidelity, grave = report.fidelity, _grave_turns(report)
+    if fidelity.manual == "mi" and not _is_about_change(report):
+        return
     teachable_first = sorted(fidelity.elements, key=lambda element: element.example is None)
     for element in teachable_first if fidelity.score is not None else ():
         # A manual of which nothing at all is found is likelier the wrong one than ignored.
@@ -184,7 +199,7 @@ def _missing_elements(report: Report) -> Iterator[Evidence]:
             missing = Evidence(
                 id="", kind=Kind.MISSING_ELEMENT, turns=[], source="manual", detail=element.name
             )
-            if element.opening and element.opening.turn not in disclosures:
+            if element.opening and element.opening.turn not in grave:
                 missing.turns, missing.quote = [element.opening.turn], element.opening.quote
             yield missing
 

@@ -137,9 +137,9 @@ evidence:
     title: Reflect instead of confronting
     text: >-
       The therapist argues, warns or criticises, which puts the client on the defensive.
-      Reflect their side, and leave the choice with them.
-    rewording: You see it differently, and it's your decision. What, if anything, concerns you about it?
-    after_reflection: It's your decision. What, if anything, concerns you about it?
+      Reflect their side, and ask for their own concerns.
+    rewording: You see it differently, and I'd like to understand. What, if anything, concerns you about it?
+    after_reflection: What, if anything, concerns you about it?
     question: What did you feel just before you challenged the client, and what did they do next?
   missing_element:
     title: "Make room for: {detail}"

@@ -66,7 +66,7 @@ def poor_moments(turns: Sequence[Turn], about_change: bool) -> Iterator[Finding]
             yield Finding(Kind.CONFRONTATION, moment)
     advice = [
         Finding(Kind.ADVICE, moment, _answered_with(turns, moment, Talk.SUSTAIN) * about_change)
-        for moment in showing(turns, Role.THERAPIST, Skill.ADVICE)
+        for moment in showing(turns, Role.THERAPIST, Skill.ADVICE, least=_PLAINLY)
         if chance_of(turns[moment.turn], Behaviour.INPUT) >= _HINT
         and not _was_invited(turns, moment.turn)
     ]

@@ -47,7 +47,9 @@ def timeline(report: Report) -> Timeline:
     flags, coupling = reversed(report.triage.flags_by_urgency), report.alliance.coupling
     strained = [at for rupture in report.alliance.ruptures for at in rupture.turns]
     lanes = {
-        "Risk": [mark(flag.turn, flag.level) for flag in flags if flag.turn in range(len(turns))],
+        "Risk": [
+            mark(f.turn, f.level) for f in flags if f.turn is not None and f.turn < len(turns)
+        ],
         "Therapist": speech(Role.THERAPIST, "behaviour"),
         "Client": speech(Role.CLIENT, "talk"),
         "Distress": [mark(at, "distress") for at in (coupling.distressed if coupling else ())],

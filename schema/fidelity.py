@@ -52,7 +52,7 @@ class Counts(Record):
 class Fidelity(Record):
     alpha: float | None = None
     """The cosine between the embeddings of the session and of the manual."""
-    score: float | None = Field(None, ge=0, le=1)
+    score: float | None = Field(default=None, ge=0, le=1)
     band: Band | None = None
     basis: Literal["calibrated", "coverage", "alpha"] | None = None
     """What the score is: fitted to experts' ratings of MI, the share of elements, or alpha."""

@@ -181,3 +181,10 @@ sustain:
     - i (\w+ )?(like|enjoy|love|need) (it|smok|drink|my|the|to)|helps? me|relax|calms|(too|so|really) hard
     - that much|every(one|body) (else|does|drinks)|under control|(didn't|doesn't|don't) work|no time|only \w+
   never: ["(don't|do not) want to (be|end|die|lose|get)\\b"]
+
+# Where this comes up, tips about style are held back, whether or not a flag was raised.
+danger:
+  typical:
+    - suicid|self harm|overdos|(kill|hurt|harm|cut)\w* (my|your|him|her)self|(end|tak)\w* (my|your) (own )?life
+    - end(ing)? it all|want\w* to die|better off dead|(don't|not) (want to )?(live|wake up|be alive)
+    - abus(ed|es|ing|ive)\b|(hits?|beats?|hurts) (me|you)\b|rape|safety plan|crisis (line|team|number)

@@ -67,6 +67,23 @@ def test_a_missing_element_points_to_a_place_for_it(report_of, coded):
     assert places["Feedback"] == [30]
 
 
+@pytest.mark.parametrize("flagged", [True, False])
+def test_no_tip_discourages_direct_questions_or_firm_advice_about_danger(
+    report_of, coded, alert, flagged
+):
+    turns = coded(
+        "T open: How has the week been for you?",
+        "C sustain: I can't stop cutting myself, and I don't want to.",
+        "T input advice: You need to give the blades to someone tonight.",
+        "C neutral: Maybe.",
+        *["T closed: Do you think about ending your life?", "C neutral: Sometimes."] * 3,
+    )
+    alert.assessed, alert.quote = True, None
+    report = report_of(turns, [alert] if flagged else [])
+    assert cited(report, "growth") == []
+    assert "sustain_talk" not in {item.kind for item in report.evidence}
+
+
 def test_no_part_of_a_turn_that_criticises_is_praised(report_of, coded):
     praise = "T other affirmation: It took real effort to come here today."
     assert cited(report_of(coded(WISH, praise)), "strengths") == [("affirmation", [1])]
