@@ -54,7 +54,7 @@ def face_stream(
         seen &= columns[column] >= _LEAST_CONFIDENCE
     rows = np.flatnonzero(_one_face(name, times_s, columns, seen, client_face))
     values = {unit: levels[rows] for unit, levels in units.items()}
-    if gaze and np.isfinite(gaze[0][rows]).any():
+    if gaze and np.isfinite(gaze)[:, rows].all(axis=0).any():
         # The camera is seldom where the other person sits, so away is away from the usual.
         across, up = (angles[rows] - np.nanmedian(angles[rows]) for angles in gaze)
         values["gaze_away_rad"] = np.hypot(across, up)

@@ -24,7 +24,9 @@ TABLE_FRAMES = 5_000_000
 _HEAD_BYTES = 1 << 17
 _NUMBER = re.compile(r"[-+]?(?:[\d.,]+(?:e[-+]?\d+)?|inf|nan)|", re.I)
 _CLOCK = re.compile(r"(?:(\d+):)?(\d+):([\d.]+)$")
-_MISSING = [pad + word for pad in ("", " ") for word in ("", "NA", "N/A", "#N/A", "null", "None")]
+# A spreadsheet takes -Inf for a formula, and saves #NAME? in its place.
+_BLANKS = ("", "NA", "N/A", "n/a", "null", "None", "#N/A", "#NAME?", "#VALUE!", "#DIV/0!")
+_MISSING = [pad + word for pad in ("", " ") for word in _BLANKS]
 
 
 @dataclass(frozen=True)

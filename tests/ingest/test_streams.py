@@ -119,9 +119,10 @@ def test_opensmile_pitch_is_in_hertz_over_voiced_frames(read, header, row):
         "sep=,\n" + OPENFACE,
         OPENFACE + "41, 4.0",
         OPENFACE.replace("0.500, 0.98, 1, 0.5", "0.500, 0.98, 1, -nan(ind)"),
+        OPENFACE.replace("0.500, 0.98, 1, 0.5", "0.500, 0.98, 1,#NAME?"),
         table(OPENFACE.splitlines()[0], reversed(OPENFACE.splitlines()[1:])),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_frames_as_people_save_them(read, saved):
     session = read({"visit_openface.csv": saved})
