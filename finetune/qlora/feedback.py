@@ -29,6 +29,11 @@ class Feedback(Record):
     risk: list[Point] = []
     questions: list[Point] = []
 
+    def bears_out(self, flagged_turn: int | None) -> bool:
+        """Whether its writer, who read the whole session, saw a risk at or beside that turn."""
+        seen = (point.turn for point in self.risk if point.turn is not None)
+        return flagged_turn is None or any(abs(turn - flagged_turn) <= 2 for turn in seen)
+
 
 @cache
 def written_feedback() -> dict[str, Feedback]:

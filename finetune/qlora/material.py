@@ -62,9 +62,9 @@ class _Author:
             feedback = self._feedback(entry.session)
             report = self._analyse(entry, entry.session, feedback)
             if "code" in self.config.tasks and (report or entry.labels):
-                lessons.dialogues.append(self._dialogue(entry, entry.session, report))
+                lessons.dialogues.append(self._dialogue(entry, entry.session, report, feedback))
             if report and feedback:
-                exchanges.append(report_lesson(with_feedback(report, feedback), "written feedback"))
+                exchanges.append(self._written(report, feedback))
             elif report:
                 untaught.append(report)
         if "report" not in self.config.tasks:
@@ -82,6 +82,13 @@ class _Author:
             return None
         return written_feedback().get(identify(session).fingerprint)
 
+    def _written(self, report: Report, feedback: Feedback) -> Exchange | None:
+        """A false alarm in the digest, with a target that is silent on it, teaches silence."""
+        flags = [flag for flag in report.triage.flags if feedback.bears_out(flag.turn)]
+        triage = report.triage.model_copy(update={"flags": flags})
+        report = self._reviewer.rescore(report.model_copy(update={"triage": triage}))
+        return report_lesson(with_feedback(report, feedback), "written feedback")
+
     def _analyse(self, entry: Entry, session: Session, feedback: Feedback | None) -> Report | None:
         config = self.config
         for_report = "report" in config.tasks and (self.teacher or config.composed_reports)
@@ -97,11 +104,13 @@ class _Author:
             return None
         return report
 
-    def _dialogue(self, entry: Entry, session: Session, report: Report | None) -> Dialogue:
+    def _dialogue(
+        self, entry: Entry, session: Session, report: Report | None, feedback: Feedback | None
+    ) -> Dialogue:
         if report is None:
             turns = self._anonymous(assign_roles(session, self.config.therapist)).turns
             return Dialogue(origin="coded sessions", lines=_lines(turns, None, entry.labels, []))
-        weak = weak_labels(report) if self.config.weak_labels else []
+        weak = weak_labels(report, feedback) if self.config.weak_labels else []
         return Dialogue(
             origin="coded sessions" if any(entry.labels) else "unlabelled sessions",
             lines=_lines(report.turns, report.face_scale, entry.labels, weak),

@@ -5,10 +5,11 @@ from ...schema.labels import Level
 from ...schema.moments import SURE
 from ...schema.report import Report
 from .examples import TECHNIQUES
+from .feedback import Feedback
 
 
-def weak_labels(report: Report) -> list[dict[Question, str]]:
-    """For each turn. A doubtful code teaches nothing, and neither does a session unscreened."""
+def weak_labels(report: Report, feedback: Feedback | None = None) -> list[dict[Question, str]]:
+    """For each turn. A doubtful code, a disputed flag or an unscreened session teaches nothing."""
     labels: list[dict[Question, str]] = [
         {
             question: code.label
@@ -21,6 +22,8 @@ def weak_labels(report: Report) -> list[dict[Question, str]]:
         alliance, risk = _alliance(report), _risk(report)
         for at, found in enumerate(labels):
             found["alliance"], found["risk"] = alliance.get(at, "neutral"), risk.get(at, "none")
+            if feedback and feedback.bears_out(at) != (at in risk):
+                del found["risk"]
     return labels
 
 

@@ -31,7 +31,7 @@ def test_every_fault_shows_at_once(tmp_path, preceptor):
 
 
 def test_an_unknown_preset_names_the_known_ones():
-    with pytest.raises(SettingsError, match=r"cpu, paper.*t4"):
+    with pytest.raises(SettingsError, match=r"cpu, demo, paper, t4"):
         load_config("a100")
 
 

@@ -8,12 +8,13 @@ from preceptor.finetune.qlora.feedback import (
     with_feedback,
     written_feedback,
 )
+from preceptor.finetune.qlora.weak_labels import weak_labels
 from preceptor.finetune.splits import identify
 from preceptor.ingest.corpora import read_coded
 from preceptor.schema.narrative import SECTIONS, Evidence
 from preceptor.schema.report import Report
 from preceptor.schema.text import words
-from preceptor.schema.triage import Triage
+from preceptor.schema.triage import Flag, Triage
 
 
 def points(feedback):
@@ -51,8 +52,8 @@ def test_feedback_cites_found_or_added_evidence_and_loses_what_serving_would_dro
     lesson = report_lesson(with_feedback(report, feedback), "written feedback")
     answer = json.loads(lesson.output)
     assert answer["summary"] == []
-    assert f"{answer['strengths'][0]['on']}: It wears you out." in lesson.input
-    assert f"{answer['growth'][0]['on']}: Quit." in lesson.input
+    assert f"{answer['strengths'][0]['on']} #1: It wears you out." in lesson.input
+    assert f"{answer['growth'][0]['on']} #2: Quit." in lesson.input
     assert [item.id for item in report.evidence] == ["E1"]
 
 
@@ -75,3 +76,16 @@ def test_feedback_fits_annomis_turns_and_holds_none_of_its_text(shared_data):
                 feedback.session_id
             )
             assert point.turn is None or point.kind.role in (None, turns[point.turn].role)
+
+
+def test_a_flag_that_the_feedback_disputes_teaches_nothing(coded):
+    flags = [Flag(kind="suicide", level="alert", turn=turn) for turn in (0, 8)]
+    report = Report(
+        session_id="s",
+        turns=coded(*["C neutral: Words."] * 9),
+        triage=Triage(dcui=0.8, tier="immediate", flags=flags),
+    )
+    seen = {"turn": 8, "kind": "alert", "text": "Ask about this today."}
+    labels = weak_labels(report, Feedback(session_id="s", fingerprint="", risk=[seen]))
+    assert [one.get("risk") for one in labels] == [None, *["none"] * 5, None, None, "alert"]
+    assert weak_labels(report)[0]["risk"] == "alert"

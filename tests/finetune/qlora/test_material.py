@@ -92,7 +92,7 @@ def test_unlabelled_sessions_get_weak_labels_and_cues(configure, root):
     assert {dialogue.origin for dialogue in train.dialogues} == {"unlabelled sessions"}
     assert not any(line.labels for line in lines) and any(line.cue for line in lines)
     assert {line.weak.get("behaviour") for line in lines} >= set(LABELS["behaviour"])
-    assert 0 < sum(line.weak["risk"] == "alert" for line in lines) < 5
+    assert 0 < sum(line.weak["risk"] == "alert" for line in lines) < len(lines) / 10
     [gravest] = train.exchanges
     assert (gravest.origin, gravest.name) == ("composed reports", "cbt_disclosure")
 
