@@ -11,6 +11,13 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 demo: .venv/core
 	$(BIN)/preceptor review examples/sessions --sessions examples/sessions.csv --writer none --out $(OUT)/demo
 
+# Train, review and evaluate, on bundled data alone. A rerun starts afresh.
+loop: .venv/core
+	rm -rf $(OUT)/loop
+	$(BIN)/preceptor finetune qlora examples/loop.yaml --data examples/coded.csv --data examples/sessions --out $(OUT)/loop/adapter
+	$(BIN)/preceptor review examples/sessions --sessions examples/sessions.csv --writer transformers --adapter $(OUT)/loop/adapter --out $(OUT)/loop/reports
+	$(BIN)/preceptor eval techniques --data examples/coded.csv --writer transformers --adapter $(OUT)/loop/adapter --untuned --out $(OUT)/loop/results
+
 test: .venv/all
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
