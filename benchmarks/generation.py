@@ -127,7 +127,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--adapter", type=Path, help="default: the demonstration adapter")
     parser.add_argument("--data", type=Path, help="AnnoMI or a coded table; default: the examples")
-    parser.add_argument("--sessions", type=int, default=1)
+    parser.add_argument("--sessions", type=int, default=3)
     parser.add_argument("--minutes", type=float, default=15)
     options = parser.parse_args()
     settings = ReviewSettings(

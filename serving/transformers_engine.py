@@ -11,6 +11,7 @@ from transformers.utils.logging import disable_progress_bar
 from xgrammar.contrib.hf import LogitsProcessor
 
 from ..schema.errors import WriterError
+from ..schema.hub import import_bitsandbytes
 from ..schema.prompts import SEPARATORS, Completion, Prompt, Scores, Window
 from .engine import SEED, Engine, failed
 from .loading import gpu_dtype, nf4, wants_nf4
@@ -117,6 +118,7 @@ class TransformersEngine(Engine):
 
 
 def _load(choice: ModelChoice) -> Any:
+    import_bitsandbytes()
     gpu = gpu_dtype()
     dtype = getattr(torch, gpu or "float32")
     model: Any = AutoModelForCausalLM.from_pretrained(

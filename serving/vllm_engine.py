@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from typing import Any
 
 from ..schema.errors import WriterError, require
+from ..schema.hub import import_bitsandbytes
 from ..schema.prompts import Completion, Prompt, Scores, Window
 from .engine import SEED, Engine, failed
 from .models import ModelChoice
@@ -24,7 +25,8 @@ class VllmEngine(Engine):
         # A separate engine process would keep the GPU if this one were killed.
         os.environ.setdefault("VLLM_ENABLE_V1_MULTIPROCESSING", "0")
         self._vllm = require("vllm", "vllm")
-        arguments = engine_arguments(choice) | overrides
+        import_bitsandbytes()
+        arguments = engine_arguments(choice) | {"use_tqdm_on_load": False} | overrides
         self._engine = self._vllm.LLM(choice.weights, **arguments).llm_engine
         self._lora = None
         if adapter := choice.adapter:

@@ -13,6 +13,8 @@ from .models import Adapter, ModelChoice
 MAX_MODEL_TOKENS = 4096
 """A window or a digest with its answer takes half of this, however long the session is."""
 _LORA_RANKS = (8, 16, 32, 64, 128, 256, 320, 512)
+# vLLM's LoRA on a CPU copies the adapter's weights for each token, so a step is kept short.
+_ON_CPU = {"enforce_eager": True, "kv_cache_memory_bytes": 2 << 30, "max_num_batched_tokens": 256}
 _ENVIRONMENT = {
     "VLLM_NO_USAGE_STATS": "1",
     "VLLM_HOST_IP": "127.0.0.1",
@@ -50,7 +52,7 @@ def engine_arguments(choice: ModelChoice) -> dict[str, Any]:
     if choice.adapter:
         arguments |= {"enable_lora": True, "max_lora_rank": _lora_rank(choice.adapter)}
     if not dtype:
-        arguments |= {"enforce_eager": True, "kv_cache_memory_bytes": 2 << 30}
+        arguments |= _ON_CPU
     return arguments
 
 

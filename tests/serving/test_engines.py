@@ -84,6 +84,7 @@ def test_one_pass_reads_each_marker_as_the_adapter_would(engine, window, expecte
 def test_a_server_read_marker_by_marker_gives_the_same(engine, window, expected, finish):
     if engine.choice.backend != "url":
         pytest.skip("only a server can be read this way")
+    assert engine._scorer == engine._score_in_one_pass
     future = engine._start(engine._score_each_marker, window)
     assert_codes_match(window, finish(engine, future), expected)
 
@@ -137,7 +138,8 @@ def test_a_model_that_is_absent_is_an_error(tmp_path):
         open_engine(WriterSettings(writer="transformers", model=str(tmp_path)))
 
 
-def test_an_adapter_trained_on_nf4_is_served_on_nf4(tiny_adapter, tmp_path, window, finish):
+@pytest.mark.parametrize("writer", ["transformers", pytest.param("vllm", marks=needs_vllm)])
+def test_an_adapter_trained_on_nf4_is_served_on_nf4(tiny_adapter, tmp_path, window, finish, writer):
     import shutil
 
     import torch
@@ -154,5 +156,5 @@ def test_an_adapter_trained_on_nf4_is_served_on_nf4(tiny_adapter, tmp_path, wind
     ids = torch.tensor([window.ids], device=base.device)
     logits = PeftModel.from_pretrained(base, tmp_path).train()(input_ids=ids).logits[0]
     trained = [logits[m.position, list(m.label_ids)].softmax(-1).tolist() for m in window.markers]
-    engine = open_engine(WriterSettings(writer="transformers", adapter=tmp_path))
-    assert_codes_match(window, finish(engine, engine.score(window)), trained)
+    with closing(open_engine(WriterSettings(writer=writer, adapter=tmp_path))) as engine:
+        assert_codes_match(window, finish(engine, engine.score(window)), trained)

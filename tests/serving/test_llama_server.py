@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from preceptor.review import review
 from preceptor.schema.adapter import SMALL_MODEL
 from preceptor.schema.settings import WriterSettings
 from preceptor.serialize import code_task
@@ -83,11 +84,11 @@ def test_it_reads_the_markers_as_transformers_does(url, local, window, finish):
         assert ours.probabilities == pytest.approx(theirs.probabilities, abs=0.1)
 
 
-def test_review_writes_a_cited_narrative_through_it(url, preceptor, root, tmp_path):
+def test_review_writes_a_cited_narrative_through_it(url, root, tmp_path):
     session = tmp_path / "short.csv"
     lines = (root / "examples/sessions/good_mi.csv").read_text().splitlines(keepends=True)
     session.write_text("".join(lines[:17]))
-    preceptor("review", session, "--out", tmp_path / "out", "--writer", url, "--model", "small")
+    assert not review(session, tmp_path / "out", writer=url, model="small").failures
     report = json.loads((tmp_path / "out/short.json").read_text())
     assert (report["narrative"]["writer"], report["narrative"]["fallback"]) == ("url", False)
     assert all(turn["llm_codes"] for turn in report["turns"])

@@ -1,4 +1,4 @@
-"""Twenty held-out AnnoMI sessions through real vLLM, with the demonstration adapter."""
+"""The twenty shortest held-out AnnoMI sessions through real vLLM, with the demonstration adapter."""
 
 import importlib.util
 import json
@@ -16,17 +16,19 @@ from preceptor.schema.tables import write_csv
 from preceptor.serving.models import SMALL_ADAPTER
 
 pytestmark = pytest.mark.skipif(not importlib.util.find_spec("vllm"), reason="needs the vllm extra")
-SESSIONS, TURNS = 20, 24
+SESSIONS = 20
 
 
 @pytest.fixture(scope="module")
 def table(shared_data, tmp_path_factory):
     split, path = Split.load(SMALL_ADAPTER), tmp_path_factory.mktemp("annomi") / "sessions.csv"
     sessions = [one.session for one in read_coded(shared_data / "annomi")]
+    held_out = [session for session in sessions if split.part_of(session) == "test"]
+    held_out.sort(key=lambda session: sum(len(turn.text) for turn in session.turns))
     rows = [
         {"session_id": session.id, "speaker": turn.role, "text": turn.text}
-        for session in [one for one in sessions if split.part_of(one) == "test"][:SESSIONS]
-        for turn in session.turns[:TURNS]
+        for session in held_out[:SESSIONS]
+        for turn in session.turns
     ]
     write_csv(path, list(rows[0]), rows)
     return path
