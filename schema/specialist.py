@@ -12,6 +12,14 @@ FUSIONS = ("late-fusion", "cross-attention")
 """The architectures that hear a turn as well as read it."""
 
 
+class SecondLook(Record):
+    """A linear model over the clues of `specialists.second_look`."""
+
+    centre: list[float]
+    weights: list[list[float]]
+    bias: list[float]
+
+
 class Head(Record):
     task: str
     labels: list[str]
@@ -24,6 +32,7 @@ class Head(Record):
     thresholds: list[float] = []
     """Multi-label: the probability from which a label holds. Otherwise the label with the highest
     ratio of probability to threshold is chosen."""
+    second_look: SecondLook | None = None
 
 
 class SeenSession(Record):

@@ -12,6 +12,7 @@ from ..schema.specialist import Head
 from ..schema.text import is_backchannel, sentences
 from .model import Specialist, bundled, present, to_code
 from .passages import turn_passage
+from .second_look import revised
 from .windows import Passage
 
 _BUNDLED = ("conversation", "sentences", "emotions")
@@ -51,27 +52,30 @@ class Coder:
 
 def code_turns(specialist: Specialist, turns: Sequence[Turn]) -> None:
     """Fill `codes` and `tags`; and, for counts by sentence, those of a therapist's sentences."""
-    asked: list[tuple[Turn, Turn | Sentence]] = []
-    passages = []
-    for index, turn in enumerate(turns):
-        if not _is_for(specialist, turn):
-            continue
-        asked.append((turn, turn))
-        passages.append(whole := turn_passage(turns, index))
-        if turn.role is Role.THERAPIST and "behaviour" in specialist.heads:
-            for sentence in turn.sentences:
-                asked.append((turn, sentence))
-                passages.append(whole if len(turn.sentences) == 1 else Passage("", sentence.text))
-    for row, head, chances in _answers(specialist, passages):
-        turn, target = asked[row]
-        if head.role not in (None, turn.role):
-            continue
-        if not head.multi_label:
-            target.codes[head.task] = to_code(head, chances)
-        elif target is turn:
-            turn.tags[head.task] = present(head, chances)
-    for _, target in asked:
+    places = [at for at, turn in enumerate(turns) if _is_for(specialist, turn)]
+    by_sentence = [
+        turn for turn in turns if turn.role is Role.THERAPIST and "behaviour" in specialist.heads
+    ]
+    parts = [part for turn in by_sentence if len(turn.sentences) > 1 for part in turn.sentences]
+    tables = specialist.probabilities(
+        [*(turn_passage(turns, at) for at in places), *(Passage("", part.text) for part in parts)]
+    )
+    for task, head in specialist.heads.items():
+        table = np.zeros((len(turns), len(head.labels)))
+        table[places] = tables[task][: len(places)]
+        for turn, chances in zip(turns, revised(head, turns, table), strict=True):
+            if head.role in (None, turn.role) and head.multi_label:
+                turn.tags[task] = present(head, chances)
+            elif head.role in (None, turn.role):
+                turn.codes[task] = to_code(head, chances)
+        if head.role in (None, Role.THERAPIST) and not head.multi_label:
+            for part, chances in zip(parts, tables[task][len(places) :], strict=True):
+                part.codes[task] = to_code(head, chances)
+    for target in (*turns, *parts):
         drop_idle_subtypes(target)
+    for turn in by_sentence:
+        if len(turn.sentences) == 1:
+            turn.sentences[0].codes = dict(turn.codes)
 
 
 def drop_idle_subtypes(target: Turn | Sentence) -> None:

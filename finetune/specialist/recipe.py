@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from ...schema.base import Record
+from ...schema.session import Turn
 from ...schema.specialist import Head, SeenSession, Unit
 from ...specialists.encoder import BUNDLED_ENCODER
 from ...specialists.windows import Passage
@@ -64,5 +65,7 @@ class TrainingSet:
     tests: dict[str, list[Example]] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
     sessions: list[SeenSession] = field(default_factory=list)
+    turns: dict[str, list[Turn]] = field(default_factory=dict)
+    """Of the sessions that the examples' places name, by fingerprint."""
     limits: list[str] = field(default_factory=list)
     languages: list[str] = field(default_factory=lambda: ["en"])

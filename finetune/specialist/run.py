@@ -2,13 +2,11 @@
 
 import hashlib
 import shutil
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save_file
 
 from ...schema.errors import SettingsError
 from ...schema.files import private_folder
@@ -19,13 +17,12 @@ from ...specialists.model import CARD, HEADS, UPDATE, Specialist, calibrated
 from ...specialists.windows import load_tokenizer
 from .calibration import calibrate
 from .card import score, write_card
+from .cross_validation import ByTask, conclude
 from .export import export_encoder
 from .heads import ARCHITECTURES
 from .losses import targets
 from .recipe import Example, Recipe, TrainingSet
 from .trainer import as_recognised, fit
-
-ByTask = dict[str, np.ndarray]
 
 
 def train_specialist(
@@ -66,7 +63,9 @@ def _without_fold(data: TrainingSet, fold: int) -> TrainingSet:
     if not held:
         raise SettingsError(f"No session is in fold {fold}. Choose another --hold-out.")
     rest = [example for example in data.examples if example.fold != fold]
-    return replace(data, examples=rest, validation=held)
+    unseen = {example.place[0] for example in held if example.place}
+    sessions = [session for session in data.sessions if session.fingerprint not in unseen]
+    return replace(data, examples=rest, validation=held, sessions=sessions)
 
 
 def _logits(specialist: Specialist, examples: Sequence[Example]) -> ByTask:
@@ -130,28 +129,11 @@ class _Run:
         ]
         everyone = [example for part in held for example in part]
         heads = self.calibrate(everyone, _join(written))
-        scores, tables = {}, {}
-        for name, logits in {"as written": written, "unpunctuated": recognised}.items():
-            chances = _join(list(map(_probabilities, fold_heads, logits)))
-            scores[f"Out of fold, {name}"] = score(heads, everyone, chances)
-            tables |= _by_session(everyone, chances, punctuated=logits is written)
-        save_file(tables, self.out / out_of_fold.OUT_OF_FOLD)
-        return heads, scores
+        chances = {
+            punctuated: _join(list(map(_probabilities, fold_heads, logits)))
+            for punctuated, logits in ((True, written), (False, recognised))
+        }
+        return conclude(self.data, heads, everyone, chances, self.out)
 
 
 _FROM_DATA = ("name", "unit", "heads", "languages", "sources", "sessions", "limits")
-
-
-def _by_session(examples: Sequence[Example], chances: ByTask, *, punctuated: bool) -> ByTask:
-    rows: dict[str, dict[int, int]] = defaultdict(dict)
-    for row, example in enumerate(examples):
-        if example.place:
-            session, turn = example.place
-            rows[session][turn] = row
-    return {
-        out_of_fold.key(session, task, punctuated=punctuated): table[list(turns.values())].astype(
-            np.float16
-        )
-        for session, turns in rows.items()
-        for task, table in chances.items()
-    }

@@ -75,7 +75,8 @@ def _from_sessions(
             passage, place = turn_passage(turns, index), (record.fingerprint, index)
             examples.append(Example(passage, labels, fold, share * bool(labels), place=place))
     heads = [_head(task, sessions) for task in tasks]
-    return TrainingSet(name, "turn", heads, examples, sessions=records)
+    turns = {r.fingerprint: coded.session.turns for r, coded in zip(records, sessions, strict=True)}
+    return TrainingSet(name, "turn", heads, examples, sessions=records, turns=turns)
 
 
 def _folds(sessions: Sequence[CodedSession], seed: int) -> list[int]:

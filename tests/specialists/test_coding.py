@@ -11,7 +11,7 @@ SAID = [
     (Role.THERAPIST, "What brings you here today?", "question"),
     (Role.CLIENT, "I really need to stop drinking, for my kids.", "change"),
     (Role.THERAPIST, "It sounds like you're worried about what it does to them.", "reflection"),
-    (Role.CLIENT, "But I enjoy it and I don't want to give it up.", "sustain"),
+    (Role.CLIENT, "I don't think my drinking is a problem.", "sustain"),
     (Role.THERAPIST, "The guideline is no more than fourteen units a week.", "input"),
     (Role.THERAPIST, "Mm-hmm.", "other"),
 ]
