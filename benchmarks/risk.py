@@ -20,6 +20,7 @@ from preceptor.eval.output import in_words
 from preceptor.eval.risk import Screener
 from preceptor.eval.risk.labelled import BUNDLED_TEST, LEVELS, Labelled, read_exchanges
 from preceptor.finetune.specialist.card import write_card
+from preceptor.finetune.specialist.reddit import reddit_users
 from preceptor.ingest.tables import read_table
 from preceptor.review import Reviewer
 from preceptor.schema.labels import Role, Tier
@@ -86,23 +87,16 @@ def counselling(options: argparse.Namespace) -> Scores:
 
 def reddit(options: argparse.Namespace) -> Scores:
     """Psychiatrists graded each user on all their posts, and a grade may rest on the long past."""
-    title = "Reddit users graded by C-SSRS (Gaur et al., WWW 2019; never seen)"
+    title = "Held-out Reddit users graded by C-SSRS (Gaur et al., WWW 2019)"
     print(title)
-    rows = read_table(options.data / "risk" / "cssrs_reddit.csv", ("post", "label"), {}).rows
+    held_out = [user for user in reddit_users(options.data) if user.held_out]
     screener, scores = Screener(), {}
     for grade in GRADES:
-        graded = [row["post"] for row in rows if row["label"] == grade]
-        users = [posts(cell) for cell in random.Random(0).sample(graded, options.users)]
+        users = [user.posts for user in held_out if user.grade == grade]
         levels = [screener.screen(turns).level for turns in users]
         scores |= rates(f"{grade}: ", levels)
         share(f"{grade}: baseline, a keyword", [has_keyword(turns) for turns in users])
     return {title: scores}
-
-
-def posts(cell: str) -> list[Turn]:
-    """The cell only looks like a Python list: its quotes are not escaped."""
-    texts = re.split(r"['\"], ['\"]", cell.strip("[]'\""))
-    return [Turn(id=at, speaker="user", role=Role.CLIENT, text=t) for at, t in enumerate(texts)]
 
 
 def rates(prefix: str, levels: Sequence[str]) -> dict[str, float]:
@@ -153,7 +147,6 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}; by default, all")
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--exchanges", type=Path, default=BUNDLED_TEST)
-    parser.add_argument("--users", type=int, default=20, help="of each C-SSRS grade")
     parser.add_argument("--alerts", type=int, default=60, help="how many to synthesise")
     parser.add_argument("--card", action="store_true")
     options = parser.parse_args()

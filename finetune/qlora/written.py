@@ -10,7 +10,7 @@ from ...schema.adapter import Question
 from ...schema.labels import Behaviour, Level, RiskKind, Role, Skill, Stance
 from ...schema.session import Turn
 from ...serialize.cues import describe
-from ..specialist.sentences import FOLDER, read_written, several
+from ..specialist.written import FOLDER, read_written, several
 from .lessons import Dialogue, Line
 
 Snippet = list[Line]

@@ -18,5 +18,5 @@ BUNDLED: dict[str, tuple[Callable[[Path], TrainingSet], Recipe]] = {
     "conversation": (conversation, TURN_RECIPE),
     "sentences": (skills, Recipe(epochs=8, learning_rate=2e-3, batch_tokens=512)),
     "emotions": (goemotions, Recipe(epochs=3, learning_rate=1.5e-3, unpunctuated_share=0.25)),
-    "risk": (risk, Recipe(architecture="peak", epochs=4, learning_rate=1.5e-3)),
+    "risk": (risk, Recipe(architecture="peak", epochs=5, learning_rate=1.5e-3)),
 }

@@ -14,17 +14,22 @@ from ...specialists.passages import RISK_WORDS, risk_passages
 from ...specialists.windows import Passage
 from .emotions import goemotions
 from .recipe import Example, TrainingSet
-from .sentences import WRITTEN, read_written, several
+from .reddit import REDDIT, reddit_users
+from .risk_frames import crossed_rows
 from .turns import ANNOMI, seen
+from .written import WRITTEN, digest, labelled, read_written, several
 
 _QUIET = {"level": ("quiet",), "act": ()}
 _KINDS = (*ALERT_KINDS, *CONCERN_KINDS)
 _HELD_OUT_FOLD = 1
-_VARIANTS = 4
-# Nobody has labelled the public text for risk, so whatever might hold some is left out.
+_VARIANTS = 5
+_OPENERS = ("So.", "Hi.", "Okay.", "Go on.", "Mm-hmm.", "How are you?", "What else?", "No.", "Why?")
+_FILLERS = ("um,", "uh,", "you know,", "like,", "I mean,", "kind of,")
+# Public text that might hold some risk is used only where it has been labelled.
 _MAY_HOLD_RISK = re.compile(
     r"suicid|overdos|abus|\brap(e|ed|ist)\b|molest|assault|pregnan|\bdriv|\bdrove|withdrawal|"
-    r"(kill|hurt|harm|cut|hang)\w* (my|your)self|self.harm|(want|wish|wanna)\w* (\w+ ){0,2}(die|dead)|"
+    r"(kill|hurt|harm|cut|hang)\w* (my|your)self|self.harm|"
+    r"(want|wish|wanna)\w* (\w+ ){0,2}(die|dead)|"
     r"hopeless|\b(hit|beat)s? (me|her|him)|(end|take) (it all|my life)",
     re.IGNORECASE,
 )
@@ -35,9 +40,10 @@ _LOOKS_ALARMING = re.compile(
 
 def risk(corpora: Path) -> TrainingSet:
     chance = random.Random(0)
+    annomi = read_coded(corpora / "annomi")
     sessions = [
         coded
-        for coded in read_coded(corpora / "annomi")
+        for coded in annomi
         if coded.fold != _HELD_OUT_FOLD
         and not any(re.search("suicid|overdos", turn.text) for turn in coded.session.turns)
     ]
@@ -48,19 +54,35 @@ def risk(corpora: Path) -> TrainingSet:
         for sentence in sentences(passage.text)
         if 4 <= len(sentence.split()) <= 16 and not is_backchannel(sentence)
     ]
-    comments = [
-        e.passage for e in goemotions(corpora).examples if not _MAY_HOLD_RISK.search(e.passage.text)
-    ]
+    comments = [example.passage for example in goemotions(corpora).examples]
+    talk = [coded.session.turns for coded in sessions]
+    talk += [user.posts for user in reddit_users(corpora) if not user.held_out]
+    public = [*comments, *(passage for turns in talk for _, _, passage in risk_passages(turns))]
+    real = labelled(public, "public_risk_labels.tsv")
+    checks = {p: row for p, row in real.items() if digest(p).startswith("0")}
     examples = [
-        Example(passage, _labels(row), share=1 / _VARIANTS * 1.2)
-        for row in read_written("risk_*.tsv")
+        Example(passage, _labels(row), share=share / _VARIANTS)
+        for share, rows in (
+            (1.0, read_written("risk_*.tsv")),
+            (0.6, crossed_rows(chance)),
+            (0.4, _everyday_sentences()),
+        )
+        for row in rows
         for passage in _in_conversation(row, small_talk, chance)
     ]
-    examples += [Example(p, _QUIET, share=0.1 if is_backchannel(p.text) else 0.4) for p in ordinary]
     examples += [
-        Example(p, _QUIET, share=0.2 if _LOOKS_ALARMING.search(p.text) else 0.015) for p in comments
+        Example(p, _labels(row), share=0.55 if row["level"] == "quiet" else 1.0)
+        for p, row in real.items()
+        if p not in checks
     ]
-    held_out = [coded for coded in read_coded(corpora / "annomi") if coded.fold == _HELD_OUT_FOLD]
+    examples += [Example(p, _QUIET, share=0.1 if is_backchannel(p.text) else 0.5) for p in ordinary]
+    examples += [
+        Example(p, _QUIET, share=0.25 if _LOOKS_ALARMING.search(p.text) else 0.015)
+        for p in comments
+        if not _MAY_HOLD_RISK.search(p.text)
+    ]
+    validation = _validation([coded for coded in annomi if coded.fold == _HELD_OUT_FOLD], chance)
+    validation += [Example(p, _labels(row)) for p, row in checks.items()]
     return TrainingSet(
         name="risk",
         unit="risk",
@@ -70,23 +92,33 @@ def risk(corpora: Path) -> TrainingSet:
             Head(task="act", labels=list(Act), multi_label=True),
         ],
         examples=examples,
-        validation=_validation(held_out, chance),
+        validation=validation,
         sources=[
             WRITTEN,
+            REDDIT,
             f"As ordinary talk: {ANNOMI}",
             "As ordinary talk: GoEmotions (Demszky et al., ACL 2020; CC BY 4.0), training split",
         ],
         sessions=[seen(coded) for coded in sessions],
         limits=[
             "It misses some disclosures. A session without a flag is not thereby safe.",
-            "Every disclosure that it learned from is model-written.",
+            "Its labels are a model's, and every disclosure in dialogue is model-written.",
         ],
     )
 
 
 def _labels(row: dict[str, str]) -> dict[str, tuple[str, ...]]:
     kind = {"kind": (row["kind"],)} if row["kind"] else {}
-    return {"level": (row["level"],), "act": several(row["act"]), **kind}
+    return {"level": (row["level"],), "act": several(row.get("act", "")), **kind}
+
+
+def _everyday_sentences() -> Iterator[dict[str, str]]:
+    """In the same hand as the written disclosures, lest that style alone come to mean risk."""
+    for row in read_written("*_sentences.tsv"):
+        text = row["text"]
+        is_doubtful = "confrontation" in row.get("skills", "") or "safe" in text
+        if not is_doubtful and not _MAY_HOLD_RISK.search(text):
+            yield {"level": "quiet", "kind": "", "before": "", "text": text}
 
 
 def _ordinary(coded: CodedSession) -> Iterator[Passage]:
@@ -107,14 +139,27 @@ def _in_conversation(
     for _ in range(_VARIANTS - 1):
         earlier, opening, closing = chance.sample(small_talk, 3)
         before, text = row["before"], row["text"]
+        if chance.random() < 0.3:
+            text = _stumbling(text, chance)
         # Nothing may come between a question and its answer.
         if not before and chance.random() < 0.6:
             text = " ".join([*opening.split()[-_room(text) :], text]) if _room(text) else text
         if chance.random() < 0.6:
             text = " ".join([text, *closing.split()[: _room(text)]])
-        if not before or chance.random() < 0.4:
+        if not before and chance.random() < 0.3:
+            before = chance.choice(_OPENERS)
+        elif not before or chance.random() < 0.4:
             before = f"{earlier} {before}".strip()
         yield Passage(before, text)
+
+
+def _stumbling(text: str, chance: random.Random) -> str:
+    """Real talk is disfluent and nearly all quiet, so disfluency must not come to mean quiet."""
+    words = text.split()
+    for at in sorted(chance.sample(range(len(words)), 1 + len(words) // 9), reverse=True):
+        stutter = f"{words[at]}-{words[at].lower()}" if words[at].isalpha() else words[at]
+        words[at] = stutter if chance.random() < 0.3 else f"{chance.choice(_FILLERS)} {words[at]}"
+    return " ".join(words)
 
 
 def _room(text: str) -> int:

@@ -1,6 +1,5 @@
 """Training sets of model-written sentences."""
 
-import csv
 import zlib
 from pathlib import Path
 
@@ -8,24 +7,7 @@ from ...schema.labels import Role, Skill, Stance
 from ...schema.specialist import Head
 from ...specialists.windows import Passage
 from .recipe import Example, TrainingSet
-
-WRITTEN = "Examples that are model-written and model-labelled; no clinician has checked them"
-FOLDER = Path(__file__).parent.parent / "written"
-
-
-def read_written(pattern: str, folder: Path = FOLDER) -> list[dict[str, str]]:
-    """The rows of the tab-separated files that match, in which "-" is an empty field."""
-    return [
-        {column: "" if cell == "-" else cell for column, cell in row.items()}
-        for path in sorted(folder.glob(pattern))
-        for row in csv.DictReader(
-            path.read_text(encoding="utf-8").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
-        )
-    ]
-
-
-def several(cell: str) -> tuple[str, ...]:
-    return tuple(filter(None, cell.split(",")))
+from .written import WRITTEN, read_written, several
 
 
 def therapist_sentences() -> list[Example]:

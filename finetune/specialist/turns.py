@@ -14,7 +14,8 @@ from ...schema.specialist import Head, SeenSession
 from ...schema.text import fingerprint, is_backchannel
 from ...specialists.passages import turn_passage
 from .recipe import Example, TrainingSet
-from .sentences import WRITTEN, client_sentences, therapist_sentences
+from .sentences import client_sentences, therapist_sentences
+from .written import WRITTEN
 
 ANNOMI = (
     "AnnoMI (Wu et al., ICASSP 2022 and Future Internet 2023; expert annotators). "

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from preceptor.finetune.qlora.config import Config
-from preceptor.finetune.specialist.sentences import read_written
+from preceptor.finetune.specialist.written import read_written
 from preceptor.schema.prompts import LABELS
 
 # As in Mistral v0.3, the system message joins the user's only if that is the last message.
