@@ -34,6 +34,7 @@ from .manuals import Manuals
 from .screening import flags_of
 
 _SWAPPED = {Role.THERAPIST: Role.CLIENT, Role.CLIENT: Role.THERAPIST}
+_STILL_RUNNING = "It is still running: only the risk screen is done."
 _UNTRIAGED = Triage(dcui=None, tier=Tier.ELEVATED, screened=False)
 
 
@@ -70,10 +71,12 @@ class Reviewer:
         *,
         swap_roles: bool = False,
         fault: str | None = None,
+        on_screened: Callable[[Report], None] | None = None,
     ) -> Report:
         """A bad session gives a report with `failure` and its alerts, never an exception.
 
         `fault` is a cause that is already known, such as a bad row of the sessions table.
+        `on_screened` is handed the flags alone, before the slower steps, so that it can alert.
         """
         try:
             session, complete = source.read(work_dir), True
@@ -97,7 +100,7 @@ class Reviewer:
         session.info = session.info.model_copy(
             update={"source": session.info.source or source.path.name, **given}
         )
-        report = self._assess(session, history, prepare, fault)
+        report = self._assess(session, history, prepare, fault, on_screened)
         if self._listener.specialists and not report.failure:
             self._listener.recode(report, source.recordings)
             report = self.rescore(report)
@@ -124,6 +127,7 @@ class Reviewer:
         history: History | None,
         prepare: Callable[[Session], Session],
         fault: str | None = None,
+        on_screened: Callable[[Report], None] | None = None,
     ) -> Report:
         report = Report(
             session_id=session.id,
@@ -138,6 +142,9 @@ class Reviewer:
             readings = read_risk(self._risk, session.turns)
             if not fault:
                 report.language = self._known_language(session)
+                if on_screened:
+                    early = report.model_copy(update={"failure": _STILL_RUNNING})
+                    on_screened(self._failed(early, session, readings))
                 session = prepare(session)
                 return self._analysed(report.model_copy(), session, readings)
         except Exception as error:
