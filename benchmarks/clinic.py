@@ -38,7 +38,7 @@ from preceptor.schema.session import SessionInfo
 from preceptor.schema.tables import csv_text
 
 PRECEPTOR = [sys.executable, "-m", "preceptor.cli"]
-TRAINEES_EACH, WORDS_A_MINUTE = 6, 150
+UPLOADS, TRAINEES_EACH, WORDS_A_MINUTE = 5, 6, 150
 
 
 class Mailbox:
@@ -115,13 +115,16 @@ def serving(folder: Path, key: Path) -> Iterator[str]:
             server.terminate()
 
 
-def upload_to_alert(url: str, token: str, mailbox: Mailbox, name: str, text: str) -> float:
+def upload(url: str, token: str, mailbox: Mailbox, name: str, text: str) -> tuple[float, float]:
+    """The seconds until the e-mail arrives, and until the whole report is on its page."""
     form = {"csrf": csrf_token(token), "therapist_id": "t0", "client_id": name, "consent": "yes"}
-    with httpx.Client(cookies={"preceptor": token}, trust_env=False) as client:
+    with httpx.Client(base_url=url, cookies={"preceptor": token}, trust_env=False) as client:
         start = time.perf_counter()
-        answer = client.post(f"{url}/upload", data=form, files={"file": (f"{name}.csv", text)})
-    assert answer.status_code == 303
-    return mailbox.arrivals.get(timeout=120) - start
+        answer = client.post("/upload", data=form, files={"file": (f"{name}.csv", text)})
+        alerted = mailbox.arrivals.get(timeout=120)
+        while 'id="sign-off"' not in client.get(answer.headers["location"], timeout=60).text:
+            time.sleep(0.5)
+    return alerted - start, time.perf_counter() - start
 
 
 def reload_queue(url: str, token: str, seconds: float) -> list[float]:
@@ -147,14 +150,14 @@ def measure(scratch: Path, count: int, users: int, seconds: float) -> None:
     text, minutes = long_transcript()
     mailbox.server.start()
     with serving(folder, key) as url, ThreadPoolExecutor(users) as pool:
-        alerts = [upload_to_alert(url, tokens[0], mailbox, f"new{at}", text) for at in range(5)]
+        uploads = (upload(url, tokens[0], mailbox, f"new{at}", text) for at in range(UPLOADS))
+        alerts, reports = zip(*uploads, strict=True)
         loads = pool.map(lambda token: reload_queue(url, token, seconds), tokens)
         waits = [wait for own in loads for wait in own]
     mailbox.server.stop()
     with Store(folder, key) as store:
-        assert store.column("SELECT status FROM sessions WHERE number > ?", count) == 5 * [
-            "immediate"
-        ]
+        statuses = store.column("SELECT status FROM sessions WHERE number > ?", count)
+        assert statuses == UPLOADS * ["immediate"]
 
     (scratch / "long.csv").write_text(text, "utf-8")
     start = time.perf_counter()
@@ -169,6 +172,7 @@ def measure(scratch: Path, count: int, users: int, seconds: float) -> None:
     print(
         f"Upload to e-mail, {minutes} minutes: median {alert_s:.2f} s, slowest {max(alerts):.2f} s"
     )
+    print(f"  To the whole report: median {statistics.median(reports):.2f} s")
     print(f"  `preceptor review` of it: {review_s:.2f} s, {review_s / alert_s:.1f}x as long")
     print(
         f"Queue page, {users} users without a pause: median {1000 * statistics.median(waits):.0f} "

@@ -3,12 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-from sqlcipher3 import dbapi2 as sqlite
+from typing import TYPE_CHECKING
 
 from .errors import StoreError
 
-Connection, Row = sqlite.Connection, sqlite.Row
+if TYPE_CHECKING:  # SQLCipher's driver is a fork of sqlite3, and has no stubs.
+    import sqlite3 as sqlite
+else:
+    from sqlcipher3 import dbapi2 as sqlite
+
+Connection = sqlite.Connection
+Row = sqlite.Row
 MIGRATIONS = Path(__file__).with_name("migrations")
 
 _BUSY_WAIT_S = 30

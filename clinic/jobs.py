@@ -35,7 +35,7 @@ class Jobs:
                 f"Reviewing {lane}": (partial(review_next, store, reviewer, lane), _LOOK_S)
                 for lane in Lane
             },
-            "Sending alerts": (partial(dispatch, store, base_url), _LOOK_S),
+            "Sending alerts": (partial(dispatch, store, base_url), _LOOK_S / 4),
             "Erasing old sessions": (self._expire, _EXPIRY_S),
             "The language model": (self._write, _WRITER_RETRY_S),
             **({"The watched folder": (inbox.collect, _LOOK_S / 2)} if inbox else {}),

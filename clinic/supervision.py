@@ -47,8 +47,13 @@ class Supervision:
     session: StoredSession
 
     def check_unchanged(self, seen_revision: int) -> None:
-        """Nobody acknowledges or signs for an alert that was found after their page was drawn."""
+        """Nobody edits, or signs for, a report that is not the one on their page."""
         if seen_revision != self.session.revision:
+            raise ConflictError(_CHANGED)
+
+    def check_same_alert(self, seen_alerted_at: float) -> None:
+        """The report may have grown since their page was drawn, but not by another alert."""
+        if seen_alerted_at != self.session.alerted_at:
             raise ConflictError(_CHANGED)
 
     def acknowledge(self) -> None:

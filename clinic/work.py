@@ -1,5 +1,8 @@
 """Reviewing the sessions that wait. A session stays due until its report is saved."""
 
+from contextlib import suppress
+from functools import partial
+
 from filelock import FileLock
 
 from ..review.session import Reviewer
@@ -100,18 +103,29 @@ def _review(
 ) -> Report:
     if session.attempts >= _MOST_ATTEMPTS:
         source = _disarmed(source, keep_words=session.attempts == _MOST_ATTEMPTS)
+    earlier = sessions.read_document(store, session.number, Report)
     report = reviewer.review(
         source,
         with_known_experience(store, session),
         history_of(store, session),
         swap_roles=session.swapped,
         fault=source.original.fault,
+        on_screened=None if earlier else partial(_raise_early, store, session),
     )
-    if earlier := sessions.read_document(store, session.number, Report):
+    if earlier:
         carry_over(report, earlier, load_corrections(store, session.number))
         report = reviewer.rescore(report)
         keep_feedback(report, earlier, session.edited_sections)
     return report
+
+
+def _raise_early(store: Store, session: StoredSession, screened: Report) -> None:
+    """An alert does not wait for the coding, or for a recording's voice and face."""
+    with suppress(StoreError), store.transaction():  # Saving the whole report will tell of it.
+        if screened.triage.alerts and sessions.is_current(store, session):
+            save_report(store, session.number, screened)
+            sessions.update(store, session.number, revision=session.revision)  # still this review
+            store.log(SYSTEM, "screen", session.number)
 
 
 def _disarmed(source: StoredSource, keep_words: bool) -> StoredSource:

@@ -33,7 +33,8 @@ AsSeen = Annotated[Supervision, Depends(_unchanged)]
 
 
 @router.post("/acknowledge")
-def acknowledge(desk: AsSeen) -> Response:
+def acknowledge(desk: Desk, alerted_at: Annotated[float, Form()]) -> Response:
+    desk.check_same_alert(alerted_at)
     desk.acknowledge()
     return _back(desk)
 

@@ -25,7 +25,7 @@ _CALL_YOUR_SUPERVISOR = "Speak to your supervisor now. Do not wait for supervisi
 @router.get("/sessions/{number}")
 def session_page(visit: Clinician, number: Number) -> Response:
     session = visit.session(number)
-    if session.due and not session.is_unanswered:  # an alert is not hidden by another review
+    if session.due and not session.is_urgent:  # an alert does not wait for the rest
         return page("reviewing.html", visit, session=session)
     report = with_override(load_report(visit.store, session), session)
     if visit.person.role is Job.TRAINEE and not session.released:

@@ -119,7 +119,8 @@ Client: I could put my shoes by the door.
         return client
 
     def post(self, client, number, action, **fields):
-        known = {"csrf": client.csrf, "revision": self.session(number).revision}
+        known = self.session(number).model_dump(include={"revision", "alerted_at"})
+        known["csrf"] = client.csrf
         return client.post(f"/sessions/{number}/{action}", data=known | fields)
 
     def upload(self, client, text, name="upload.txt", **fields):

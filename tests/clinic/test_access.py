@@ -55,6 +55,7 @@ def send(clinic, client, route, **changes):
         "csrf": client.csrf,
         "revision": clinic.store.value("SELECT revision FROM sessions WHERE number = 1") or 0,
         "name": "sam" if path == "/sign-in" else "newcomer",
+        "alerted_at": clinic.store.value("SELECT alerted_at FROM sessions WHERE number = 1"),
         **dict.fromkeys(("password", "current"), clinic.PASSWORD),
     }
     files = {"file": ("new.txt", clinic.CALM)} if path == "/upload" else None

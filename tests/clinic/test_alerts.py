@@ -109,3 +109,20 @@ def test_mail_goes_by_tls_and_only_to_a_trusted_server(clinic, mail_server, comm
 def test_settings_refuse_another_machine_in_the_clear(clinic, settings):
     with pytest.raises(SettingsError, match="another machine"):
         clinic.configure(**settings)
+
+
+def test_an_alert_goes_out_before_the_rest_of_its_review(clinic, mailbox, monkeypatch):
+    number, sam, seen = clinic.accept(clinic.RISKY), clinic.browser("sam"), []
+
+    def meanwhile(session, streams):
+        dispatch(clinic)
+        seen.extend([mailbox.told(), sam.get(f"/sessions/{number}").text])
+        seen.append(clinic.post(sam, number, "acknowledge").status_code)
+        return session
+
+    monkeypatch.setattr("preceptor.review.session.pool", meanwhile)
+    clinic.review()
+    told, page, status = seen
+    assert ("sam", number) in told and status == 303
+    assert "kill myself" in page and "still running" in page and "Rosalind" not in page
+    assert clinic.session(number).acknowledged_by == "sam" and not clinic.report(number).failure

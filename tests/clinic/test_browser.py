@@ -85,6 +85,7 @@ def test_upload_alert_acknowledge_correct_sign_off_and_read(
     sam.sees("Acknowledged by sam")
     sam.follow("button", "Reveal the original lines")
     sam.sees("Rosalind")
+    until(lambda: not clinic.session(3).due)
     sam.follow("link", "Session tuesday")
     sam.follow("link", "Transcript")
     sam.follow("link", "Correct or comment on turn 2")

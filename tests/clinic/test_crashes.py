@@ -68,7 +68,7 @@ def test_kill_9_during_an_upload_and_a_review_loses_nothing(
     # The id, the client and the comment are stored uncompressed, so only encryption hides them.
     sam = clinic.browser("sam", again.url)
     clinic.upload(sam, f'speaker,text\n"{clinic.MARKER}', "quokka.csv", client_id="wombat")
-    until(lambda: clinic.session(5).status)
+    until(lambda: not any(one.due for one in sessions.select(clinic.store)))
     assert clinic.post(sam, 1, "comment", turn=0, text=clinic.MARKER).status_code == 303
     assert clinic.post(sam, 1, "comment", turn=clinic.MARKER, text="x").status_code == 400
     assert "Rosalind" in clinic.post(sam, 1, "reveal", turn=5).text
@@ -83,17 +83,19 @@ def test_kill_9_during_an_upload_and_a_review_loses_nothing(
     assert all(word.encode() in (clinic.root / "plain.db").read_bytes() for word in stored)
 
 
-@pytest.mark.parametrize(("step", "is_accepted"), [("add", False), ("review", True)])
-def test_kill_9_inside_a_transaction_leaves_it_undone(clinic, command, mailbox, step, is_accepted):
+@pytest.mark.parametrize(
+    ("step", "left"), [("add", []), ("screen", [None]), ("review", ["immediate"])]
+)
+def test_kill_9_inside_a_transaction_leaves_it_undone(clinic, command, mailbox, step, left):
     visit, table = clinic.root / "visit.txt", clinic.root / "sessions.csv"
     visit.write_text(clinic.RISKY)
     table.write_text("session_id,therapist_id,consent\nvisit,omar,yes\n")
     add = ("add", *clinic.arguments, visit, "--sessions", table)
     script = [sys.executable, "-c", KILLED_AT_ITS_LOG_ENTRY, step, "clinic", *map(str, add)]
     assert subprocess.run(script, capture_output=True).returncode == -signal.SIGKILL
-    waiting = clinic.store.column("SELECT status FROM sessions WHERE number > 2")
-    assert waiting == [None] * is_accepted
+    assert clinic.store.column("SELECT status FROM sessions WHERE number > 2 AND due > ''") == left
     command(*add)
+    assert clinic.report(3).fidelity.counts and not clinic.report(3).failure
     assert ("olga", 3) in mailbox.told() and "intact" in command("audit", *clinic.arguments)
 
 

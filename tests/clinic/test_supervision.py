@@ -83,8 +83,9 @@ def test_edited_feedback_survives_a_correction(clinic, sam):
 
 def test_signing_off_needs_the_alert_answered_and_a_current_page(clinic, sam):
     assert clinic.post(sam, 1, "sign-off").status_code == 409
-    assert clinic.post(sam, 1, "acknowledge", revision=0).status_code == 409
-    clinic.post(sam, 1, "acknowledge")
+    assert clinic.post(sam, 1, "acknowledge", alerted_at=1.5).status_code == 409
+    clinic.post(sam, 1, "acknowledge", revision=0)
+    assert clinic.post(sam, 1, "sign-off", revision=0).status_code == 409
     assert clinic.post(sam, 1, "sign-off", triage=6).status_code == 400
     clinic.post(sam, 1, "sign-off", alliance=2, relevance=5, triage=4, actionability="")
     session = clinic.session(1)

@@ -102,7 +102,7 @@ def exported(clinic, command, tmp_path):
     desk.correct_code(4, "Closed question")
     desk.correct_code(1, "Change talk")
     desk.correct_flag(5, RiskKind.SUICIDE, Level.ALERT)
-    desk.edit_feedback("growth", 0, "The therapist did not ask about suicide.", "Have you thought about when?")
+    desk.edit_feedback("growth", 0, "Stop and ask about the pills.", "Have you thought about when?")
     desk.acknowledge()
     desk.sign_off({"triage": 5}, release=True, alliance=2)
     desk = clinic.desk(2)
@@ -127,7 +127,7 @@ def test_finetune_and_eval_read_the_corrections(clinic, exported):
     assert (second.group, second.labels[3]) == ("c2", {"risk": "none"})
     corpus = read_corpus([turns.parent], Config(validation_share=0, test_share=0))
     (record,) = (entry.record for entry in corpus.entries if entry.record)
-    assert "did not ask about suicide" in record.output and not corpus.notices
+    assert "ask about the pills" in record.output and not corpus.notices
     assert {"behaviour": "question"} in [one for entry in corpus.entries for one in entry.labels]
     assert [one.level for one in read_exchanges(judged / "flags.csv")[0]] == ["alert", "quiet"]
     labelled, _ = read_labelled_sessions([turns], judged / "sessions.csv", None)
