@@ -1,4 +1,4 @@
-"""The twenty shortest held-out AnnoMI sessions through real vLLM, with the demonstration adapter."""
+"""The 20 shortest held-out AnnoMI sessions through real vLLM, with the demonstration adapter."""
 
 import importlib.util
 import json
