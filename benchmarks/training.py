@@ -1,13 +1,14 @@
 """Our trainer against stock TRL, on the same NF4 model with the same unpaged optimizer.
 
     python benchmarks/training.py                     # speed; ends with "speed-up N"
-    python benchmarks/training.py --data ANNOMI --quality 180   # held-out F1 at equal time
+    python benchmarks/training.py --data ANNOMI --quality 75   # held-out F1 at equal time
 
 Stock TRL gets one Alpaca example a turn, with two turns of context, in batches of 4.
 """
 
 import argparse
 import gc
+import itertools
 import random
 import tempfile
 import time
@@ -18,6 +19,7 @@ from typing import Any, NamedTuple
 import torch
 from datasets import Dataset, disable_progress_bars
 from sklearn.metrics import f1_score
+from torch.nn.utils.rnn import pad_sequence
 from transformers import PrinterCallback, TrainerCallback
 from transformers.utils import logging
 from trl import SFTConfig, SFTTrainer
@@ -40,6 +42,7 @@ from preceptor.schema.prompts import LABELS
 
 ON_GPU = torch.cuda.is_available()
 STOCK_BATCH = 4
+SCORING_BATCH = 8
 WARM_UP_STEPS = 3
 HELD_OUT_SESSIONS = 12
 ALPACA = (
@@ -63,7 +66,9 @@ class Stopwatch(TrainerCallback):
         control.should_training_stop |= self.ends[-1] - self.ends[0] >= self.seconds
 
     def rate(self, each_step: list[int]) -> float:
-        return sum(each_step[1 : len(self.ends)]) / (self.ends[-1] - self.ends[0])
+        """`each_step` is for one epoch or more."""
+        done = sum(itertools.islice(itertools.cycle(each_step), 1, len(self.ends)))
+        return done / (self.ends[-1] - self.ends[0])
 
 
 class AlpacaTurn(NamedTuple):
@@ -150,11 +155,14 @@ class Bench:
         encode, labels = self.tokenizer.tokenizer.encode, LABELS["behaviour"]
         label_ids = [self.tokenizer.encode(f" {label}")[0] for label in labels]
         turns = [turn for turn in turns if turn.question == "behaviour"]
+        turns.sort(key=lambda turn: len(turn.prompt))
         chosen = []
-        for turn in turns:
-            ids = torch.tensor([encode(turn.prompt)], device=model.device)
-            logits = model(input_ids=ids, logits_to_keep=1, use_cache=False).logits[0, -1]
-            chosen.append(labels[int(logits[label_ids].argmax())])
+        for at in range(0, len(turns), SCORING_BATCH):
+            rows = [torch.tensor(encode(turn.prompt)) for turn in turns[at : at + SCORING_BATCH]]
+            ids = pad_sequence(rows, batch_first=True).to(model.device)
+            lasts = torch.tensor([len(row) - 1 for row in rows], device=model.device)
+            logits = model(input_ids=ids, logits_to_keep=lasts, use_cache=False).logits
+            chosen += (labels[best] for best in logits[..., label_ids].argmax(-1).diagonal())
         return float(f1_score([turn.label for turn in turns], chosen, average="macro"))
 
 
