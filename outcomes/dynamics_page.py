@@ -9,7 +9,7 @@ from ..report.numbers import count, known
 from ..report.results import Block, Estimate, Note, Section, Table
 from .corpus import named
 from .output import Rows
-from .patterns import PARTS, ROLES, VALENCE
+from .patterns import FEWEST_CLIENTS, PARTS, ROLES, VALENCE
 
 COMPARED = {
     "client_valence": "Client's valence",
@@ -23,8 +23,7 @@ _PAIRS = {
     "turn_alignment": "Alignment of a turn and its reply (cosine)",
     "distress_met": "Distress met with empathy (share)",
 }
-_SHOWN_EMOTIONS, _SHOWN_LINES, _SHOWN_TAGS = 10, 5, 25
-_FEWEST_CLIENTS = 5
+_SHOWN_EMOTIONS, _SHOWN_LINES, _SHOWN_TAGS = 10, 5, 12
 
 
 def dynamics_sections(tables: Mapping[str, Rows]) -> list[Section]:
@@ -36,7 +35,7 @@ def dynamics_sections(tables: Mapping[str, Rows]) -> list[Section]:
         Section("Which emotions go together", [_correlations(tables["correlations"], commonest)]),
         Section("Within a session", _within(tables["within_sessions"], commonest, measures)),
         Section("Across sessions", _across(tables["across_sessions"], commonest)),
-        Section("Client and therapist together", _together(measures)),
+        Section("Client and therapist together", _together(measures, tables["sessions"])),
         *(
             Section(f"By {column}", _breakdown(tables, column, commonest))
             for column in grouped(tables["tags"], lambda row: row["column"])
@@ -53,7 +52,7 @@ def _overview(sessions: Rows) -> list[Block]:
         f"and {said[1]:,} therapist sentences of three words or more. A model read the emotions "
         "from the words alone. Intervals are 95%, from resampling clients. Valence is the "
         "probability of the positive emotions less that of the negative ones.",
-        *[few] * (clients < 2 * _FEWEST_CLIENTS),
+        *[few] * (clients < 2 * FEWEST_CLIENTS),
     ]
 
 
@@ -109,7 +108,8 @@ def _courses(
     ]
 
 
-def _together(measures: Mapping[str, Estimate]) -> list[Block]:
+def _together(measures: Mapping[str, Estimate], sessions: Rows) -> list[Block]:
+    distressed = count(sum(row["distressed_turns"] or 0 for row in sessions), "distressed turn")
     rows = [
         [title, *(measures[name + ending] for ending in ("", "_chance", "_excess"))]
         for name, title in _PAIRS.items()
@@ -120,6 +120,7 @@ def _together(measures: Mapping[str, Estimate]) -> list[Block]:
         "A whole session's shuffled partners are the therapists of other clients' sessions; a "
         "turn's are the other replies in its session. Distress is met if one of the therapist's "
         "next two turns shows empathy or reflects; its baseline is the share for any client turn. "
+        f"The corpus has {distressed}. "
         "Repeating a client's words also raises alignment, so it is no measure of rapport.",
     ]
 
@@ -144,8 +145,8 @@ def _breakdown(tables: Mapping[str, Rows], column: str, names: Sequence[str]) ->
     ]
     if len(by_tag) > len(shown):
         blocks.append(f"These are the largest of {len(by_tag)} groups. The CSV tables have all.")
-    if few := [tag for tag in shown if by_tag[tag][0]["clients"] < _FEWEST_CLIENTS]:
-        blocks.append(Note(f"Under {_FEWEST_CLIENTS} clients, too few to compare: {named(few)}."))
+    if few := [tag for tag in shown if by_tag[tag][0]["clients"] < FEWEST_CLIENTS]:
+        blocks.append(Note(f"Under {FEWEST_CLIENTS} clients, too few to compare: {named(few)}."))
     if merged := _where(tables["merged_tags"], column=column):
         spellings = [[row["spelling"], row["tag"]] for row in merged]
         blocks.append(Table(["Typed as", "Counted as"], spellings, "Merged spellings"))

@@ -15,6 +15,8 @@ from .speech import Speech, mean
 
 ROLES = ("client", "therapist")
 PARTS = 5
+FEWEST_CLIENTS = 5
+"""For an interval: resampling two or three gives one that is far too narrow."""
 VALENCE = "valence"
 
 
@@ -23,7 +25,8 @@ def average(values: np.ndarray, groups: np.ndarray, weights: np.ndarray | float 
     there = np.isfinite(values * weights)
     members = np.unique(groups[there], return_inverse=True)[1]
     tallies = [np.bincount(members, (one * weights)[there]) for one in (values, 1.0 * there)]
-    return bootstrap_totals(lambda sums: ratio(sums[..., 0], sums[..., 1]), np.transpose(tallies))
+    found = bootstrap_totals(lambda sums: ratio(sums[..., 0], sums[..., 1]), np.transpose(tallies))
+    return found if len(tallies[0]) >= FEWEST_CLIENTS else Estimate(found.value)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ def test_frequencies_correlations_and_the_course_of_a_session(study):
     study.add("a", [sad, sad, sad, glad, glad], [glad] * 5)
     study.add("b", [sad, glad, glad, glad, glad], [glad] * 5)
     tables = run(study)
-    assert one(tables["frequencies"], role="client", emotion="sadness")["value"] == 0.4
+    sadness = one(tables["frequencies"], role="client", emotion="sadness")
+    assert (sadness["value"], sadness["low"]) == (0.4, None)  # two clients give no interval
     assert one(tables["frequencies"], role="therapist", emotion="sadness")["value"] == 0
     pair = {"role": "client", "level": "sentence", "emotion": "sadness"}
     assert one(tables["correlations"], **pair, other="joy")["r"] == pytest.approx(-1)
