@@ -8,6 +8,7 @@ minutes of AnnoMI's longest transcript, in two of Piper's voices; it is made onc
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import time
@@ -58,6 +59,10 @@ def align(said: Words, heard: Words) -> tuple[int, list[tuple[str, str]]]:
     return int(costs[-1][-1]), pairs
 
 
+def cpu_seconds() -> float:
+    return os.times().children_user + os.times().children_system
+
+
 def reviewed(recording: Path, *options: str) -> Report:
     """The whole command, in its own process. Names stay, or their placeholders would be errors."""
     with wave.open(str(recording)) as file, TemporaryDirectory() as out:
@@ -66,13 +71,15 @@ def reviewed(recording: Path, *options: str) -> Report:
         command += ["--writer", "none", "--no-deidentify", *options]
         took = []
         for _ in range(2):
-            start = time.perf_counter()
+            start, used = time.perf_counter(), cpu_seconds()
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            took.append(time.perf_counter() - start)
+            took.append((time.perf_counter() - start, cpu_seconds() - used))
             report = read_report(Path(out, f"{recording.stem}.json"))
             command += ["--phq8", "10"]  # so that the second run makes the report again
-    print(f"  {seconds:.0f} s of sound in {took[0]:.0f} s: {seconds / took[0]:.1f} times real time")
-    print(f"  Again, from the kept transcript and frames: {took[1]:.1f} s")
+    (first, cpu), (second, _) = took
+    print(f"  {seconds:.0f} s of sound in {first:.0f} s ({cpu:.0f} s of CPU): ", end="")
+    print(f"{seconds / first:.1f} times real time")
+    print(f"  Again, from the kept transcript and frames: {second:.1f} s")
     return report
 
 

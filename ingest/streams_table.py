@@ -134,7 +134,7 @@ def _floats(column: pa.Array) -> Floats:
     # `to_numpy` would import pandas.
     if column.null_count:
         return np.array(column.to_pylist(), dtype=float)
-    return np.from_dlpack(column)
+    return np.asarray(np.from_dlpack(column), dtype=float)
 
 
 def _seconds(stamp: str) -> float:

@@ -47,7 +47,7 @@ def describe(turns: Sequence[Turn], face_scale: FaceScale | None) -> list[str]:
     voices = _departures(turns, _VOICE, face_scale)
     faces = _departures(turns, _FACE, face_scale)
     return [
-        "; ".join(filter(None, (voice and f"voice {' and '.join(voice)} than usual", *face)))
+        "; ".join([f"voice {' and '.join(voice)} than usual", *face] if voice else face)
         for voice, face in zip(voices, faces, strict=True)
     ]
 

@@ -104,7 +104,7 @@ def train_text(
     train, validation, test = ([data.examples[at] for at in places] for places in split)
     fields = recipe.model_dump(include=set(Recipe.model_fields)) | {"architecture": "peak"}
     parts = replace(data, examples=train, validation=validation, tests={WORDS_ALONE: test})
-    train_specialist(parts, Recipe(**fields), out)
+    train_specialist(parts, Recipe.model_validate(fields), out)
     return FusionSpecialist(out)
 
 

@@ -104,7 +104,7 @@ def _cluster(vectors: Floats, seconds: Floats, links: csr_array, count: int) -> 
     vectors = vectors - np.average(vectors, axis=0, weights=weights)
     linked = vectors + links @ (vectors + links @ vectors)
     axes = randomized_svd(linked * np.sqrt(weights)[:, None], count - 1, random_state=0)[2]
-    means = KMeans(count, n_init=5, random_state=0)
+    means = KMeans(count, n_init=5, random_state=0)  # pyright: ignore[reportArgumentType]
     labels = means.fit_predict(linked @ axes.T, sample_weight=weights)
     members = np.eye(count)[labels]
     for _ in range(_ROUNDS):

@@ -74,7 +74,7 @@ def _hear(
     recogniser: Recogniser, waveform: Waveform, active: Mask, labels: list[str]
 ) -> tuple[list[Utterance], float]:
     """What was said, and the seconds of speech that gave no words even at a second try."""
-    words = recogniser.words(waveform, active.any(axis=1))
+    words = recogniser.words(waveform, active.sum(axis=1) > 0)
     words += recogniser.words(waveform, wordless(words, active), retry=True)
     words.sort(key=lambda word: word.start)
     return attribute(words, active, labels), float(wordless(words, active).sum() * FRAME_S)
