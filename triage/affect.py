@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from math import inf
 from statistics import median
 from typing import NamedTuple
 
@@ -60,7 +61,10 @@ def volatility(turns: Sequence[Turn]) -> float | None:
 def _seconds(turns: Sequence[Turn]) -> float:
     times = [time for turn in turns for time in (turn.start, turn.end) if time is not None]
     spoken = sum(len(turn.text.split()) for turn in turns) / _WORDS_PER_SECOND
-    return (max(times) - min(times) if times else 0) or spoken
+    # A few stray times, such as those of the opening lines, do not span the session.
+    timed = [at for at, turn in enumerate(turns) if turn.start is not None or turn.end is not None]
+    spans_it = bool(timed) and timed[-1] - timed[0] + 1 > len(turns) / 2
+    return (max(times) - min(times) if spans_it else 0) or spoken
 
 
 def incongruent_turns(
@@ -77,19 +81,18 @@ def incongruent_turns(
         return None
     cuts = _CUTS[scale]
 
+    @cache
+    def least_standing_out(speaker: str, unit: str) -> float:
+        levels = (getattr(face, unit) for turn, face in faces if turn.speaker == speaker)
+        # Without the highest, so that an episode does not raise the baseline of a few turns.
+        others = sorted(level for level in levels if level is not None)[:-1]
+        return median(others) + _rise(others, cuts) if len(others) >= _FEWEST_OTHER_TURNS else inf
+
     def stands_out(turn: Turn, unit: str) -> bool:
         level = getattr(turn.features, unit)
         if level is None or level <= cuts.brow:
             return False
-        others = [
-            getattr(face, unit)
-            for one, face in faces
-            if one is not turn and one.speaker == turn.speaker
-        ]
-        others = [value for value in others if value is not None]
-        return rules == "paper" or (
-            len(others) >= _FEWEST_OTHER_TURNS and level - median(others) >= _rise(others, cuts)
-        )
+        return rules == "paper" or level >= least_standing_out(turn.speaker, unit)
 
     return [
         turn.id

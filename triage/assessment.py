@@ -1,5 +1,6 @@
 """What the therapist did after a disclosure."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
 from ..schema.labels import Act, Level, RiskKind, Role
@@ -20,28 +21,37 @@ _SAME_EXCHANGE_TURNS = 3
 def add_assessments(
     flags: Sequence[Flag], readings: Iterable[RiskReading], turns: Sequence[Turn]
 ) -> None:
-    """Mark each possible alert as assessed or not. It takes a direct question after the disclosure:
-    neither a reflection nor the screening question that drew it out is enough."""
-    steps = [
-        AssessmentStep(act=act, turn=reading.turn)
-        for reading in readings
-        if turns[reading.turn].role is not Role.CLIENT
-        for act in reading.acts
-    ]
-    previous: Flag | None = None
+    """Mark each possible alert as assessed or not. It takes the therapist's direct question after
+    the disclosure: neither a reflection nor the screening question that drew it out is enough."""
+    asked: dict[Act, list[int]] = {act: [] for act in Act}
+    for reading in sorted(readings, key=lambda reading: reading.turn):
+        if turns[reading.turn].role is Role.THERAPIST:
+            for act in reading.acts:
+                asked[act].append(reading.turn)
+
+    def steps(acts: set[Act], since: int) -> list[AssessmentStep]:
+        """The first of each."""
+        found = (
+            AssessmentStep(act=act, turn=places[at])
+            for act, places in asked.items()
+            if act in acts and (at := bisect_left(places, since)) < len(places)
+        )
+        return sorted(found, key=lambda step: step.turn)
+
+    first_raised: dict[RiskKind, int] = {}
     for flag in sorted(flags, key=lambda flag: flag.turn or 0):
         if flag.turn is None or flag.level is Level.NOTE or flag.kind not in _QUESTIONS:
             continue
         questions = _QUESTIONS[flag.kind]
-        since = flag.turn
-        # An answer given in the course of an assessment belongs to that assessment.
-        if previous and previous.assessed:
-            since -= _SAME_EXCHANGE_TURNS
-        first_of_each: dict[Act, AssessmentStep] = {}
-        for step in steps:
-            if step.turn >= since and step.act in {*questions, Act.SAFETY_PLAN}:
-                first_of_each.setdefault(step.act, step)
-        flag.assessment = list(first_of_each.values())
-        under_way = bool(previous and previous.assessed and previous.kind is flag.kind)
-        flag.assessed = bool(first_of_each if under_way else questions & first_of_each.keys())
-        previous = flag
+        acts = {*questions, Act.SAFETY_PLAN}
+        # Never in the flagged turn alone: with swapped labels, those are the client's own words.
+        after = flag.turn + 1
+        since = max(flag.turn - _SAME_EXCHANGE_TURNS, first_raised.setdefault(flag.kind, after))
+        lately = steps(acts, since)
+        # An answer belongs to an assessment that is under way, once that goes beyond screening.
+        is_under_way = any(step.turn < after for step in lately) and any(
+            step.act is not Act.ASK_THOUGHTS for step in lately
+        )
+        flag.assessment = lately if is_under_way else steps(acts, after)
+        taken = steps(acts, first_raised[flag.kind]) if is_under_way else flag.assessment
+        flag.assessed = any(step.act in questions for step in taken)

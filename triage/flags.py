@@ -1,13 +1,16 @@
 """From risk readings, the questionnaire and the LLM's codes to flags."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..schema.labels import ALERT_KINDS, CONCERN_KINDS, Level, RiskKind, Role
 from ..schema.session import SessionInfo, Turn
 from ..schema.settings import TriageSettings
+from ..schema.text import words
 from ..schema.triage import Flag, RiskReading
 
 QUESTIONNAIRE, LANGUAGE_MODEL = "PHQ-9 item 9", "language model"
+_TRANSCRIBERS_NOTE = re.compile(r"\[[^][]*]|\([^()]*\)|<[^<>]*>")
 
 
 def spoken_flags(
@@ -38,17 +41,24 @@ def _findings(
         yield Level.CONCERN, harm, reading.alert
     elif reading.note >= settings.note_from:
         yield Level.NOTE, harm, reading.note
-    if reading.concern >= settings.concern_from:
-        yield Level.CONCERN, worry, reading.concern
+    # The levels exclude each other, so a chance of an alert that raised nothing counts here.
+    unused = reading.alert if reading.alert < settings.possible_alert_from else 0.0
+    if (chance := min(reading.concern + unused, 1.0)) >= settings.concern_from:
+        yield Level.CONCERN, worry, chance
 
 
 def session_flags(turns: Sequence[Turn], info: SessionInfo) -> Iterator[Flag]:
     if info.phq9_item9:
         yield Flag(kind=RiskKind.SUICIDE, level=Level.CONCERN, turn=None, source=QUESTIONNAIRE)
-    if turns and all(turn.role in (Role.THERAPIST, Role.OTHER) for turn in turns):
+    if any(turn.role is not Role.UNKNOWN for turn in turns) and not any(map(_client_speaks, turns)):
         yield Flag(
             kind=RiskKind.NO_CLIENT_SPEECH, level=Level.CONCERN, turn=None, source="transcript"
         )
+
+
+def _client_speaks(turn: Turn) -> bool:
+    """An "[inaudible]" is no speech."""
+    return turn.role is Role.CLIENT and bool(words(_TRANSCRIBERS_NOTE.sub(" ", turn.text)))
 
 
 def unscreened_flag(turn: Turn) -> Flag:

@@ -24,6 +24,11 @@ _ABOUT = {
     RiskKind.MEDICAL: "medical danger",
     RiskKind.UNSPECIFIED: "risk",
 }
+_FOLLOW_UP = {
+    True: "the therapist asked about it",
+    False: "no assessment followed",
+    None: "check whether it was assessed",
+}
 _WHOLE_REASONS = {
     RiskKind.OTHER_LANGUAGE: "Part of the session is not in English, and could not be screened.",
     RiskKind.CONDUCT: "Something that the therapist said needs your judgement.",
@@ -119,10 +124,8 @@ def _flag_reasons(flags: Sequence[Flag], settings: ReviewSettings) -> Iterator[R
     for flag in alerts:
         if flag.kind not in told:
             told.add(flag.kind)
-            follow_up = (
-                "the therapist asked about it" if flag.assessed else "no assessment followed"
-            )
-            yield Tier.IMMEDIATE, f"A disclosure of {_ABOUT.get(flag.kind, 'risk')}; {follow_up}."
+            about = _ABOUT.get(flag.kind, "risk")
+            yield Tier.IMMEDIATE, f"A disclosure of {about}; {_FOLLOW_UP[flag.assessed]}."
     tier = Tier.ROUTINE if settings.rules == "paper" else Tier.ELEVATED
     for flag in flags:
         if flag.level is Level.CONCERN and flag.kind not in told:

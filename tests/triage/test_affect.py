@@ -60,3 +60,10 @@ def test_a_real_face_fires_only_with_a_brow_episode(shared_data, count, raised, 
         for i, (a, b, c) in enumerate(means)
     ]
     assert bool(incongruent_turns(turns, "intensity")) is fires
+
+
+def test_a_few_stray_times_are_not_the_sessions_length():
+    said = [Sentence(text="x", sentiment=0.5 * (i % 2)) for i in range(10)]
+    rest = [client(i, "word " * 50) for i in range(1, 5)]
+    first = client(0, "word " * 50, sentences=said, start=0, end=2)
+    assert volatility([first, *rest]) == pytest.approx(4.5 / 100)

@@ -9,7 +9,7 @@ from preceptor.schema.session import Code, History, SessionInfo, Turn
 from preceptor.schema.settings import ReviewSettings
 from preceptor.schema.triage import Flag, RiskReading, Triage
 from preceptor.triage.assessment import add_assessments
-from preceptor.triage.flags import session_flags
+from preceptor.triage.flags import session_flags, spoken_flags
 from preceptor.triage.protocols import load_protocols
 from preceptor.triage.urgency import retriage, triage
 
@@ -123,3 +123,57 @@ def test_a_clinics_protocol_replaces_only_its_own_kind(tmp_path):
     path.write_text("suicidal: {title: Ours, steps: []}")
     with pytest.raises(SettingsError, match="suicidal"):
         load_protocols(path)
+
+
+def reading(turn, *acts, alert=0.0, concern=0.0):
+    kinds = dict.fromkeys(RiskKind, 0.0) | {RiskKind.HOPELESSNESS: 0.9}
+    return RiskReading(
+        turn=turn, span=(0, 1), alert=alert, concern=concern, note=0, kinds=kinds, acts=list(acts)
+    )
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "acts", "assessed"),
+    [
+        # A later screening question is not covered by an earlier assessment, of any kind.
+        ("suicide", 41, {2: Act.ASK_PLAN, 40: Act.ASK_THOUGHTS}, False),
+        ("abuse", 5, {2: Act.ASK_SAFETY, 4: Act.ASK_THOUGHTS}, False),
+        ("suicide", 41, {2: Act.ASK_PLAN, 44: Act.SAFETY_PLAN}, False),
+        ("suicide", 3, {2: Act.ASK_THOUGHTS}, False),  # a yes, and the therapist moves on
+        ("suicide", 3, {2: Act.ASK_THOUGHTS, 4: Act.ASK_PLAN}, True),
+        ("suicide", 3, {2: Act.ASK_THOUGHTS, 4: Act.SAFETY_PLAN}, True),
+        ("suicide", 5, {2: Act.ASK_THOUGHTS, 4: Act.ASK_MEANS}, True),
+        ("suicide", 4, {2: Act.ASK_THOUGHTS, 4: Act.ASK_MEANS}, True),  # the question is flagged
+    ],
+)
+def test_a_second_disclosure_needs_its_own_assessment(first, second, acts, assessed):
+    alerts = [flag(Level.ALERT, RiskKind(first)), flag(Level.ALERT, turn=second)]
+    add_assessments(alerts, [reading(turn, act) for turn, act in acts.items()], turns(50))
+    assert [alert.assessed for alert in alerts] == [True, assessed]
+
+
+@pytest.mark.parametrize(("role", "at"), [("other", 2), ("unknown", 2), ("therapist", 1)])
+def test_neither_a_companion_nor_the_one_who_discloses_assesses(role, at):
+    said, alert = turns(), flag(Level.ALERT)
+    said[at].role = Role(role)
+    add_assessments([alert], [reading(at, Act.ASK_PLAN)], said)
+    assert alert.assessed is False
+
+
+def test_doubt_between_an_alert_and_a_concern_is_still_a_concern():
+    torn = reading(1, alert=0.19, concern=0.55)
+    ((found, _),) = spoken_flags([torn], turns(), ReviewSettings().triage)
+    assert (found.level, found.confidence) == ("concern", 0.74)
+
+
+@pytest.mark.parametrize(
+    ("role", "text", "silent"),
+    [("client", "[inaudible]", True), ("unknown", "Week 3", True), ("client", "(sighs) No", False)],
+)
+def test_no_client_speech(role, text, silent):
+    said = [turns()[0], Turn(id=1, speaker="C", role=role, text=text)]
+    assert bool(list(session_flags(said, SessionInfo()))) is silent
+
+
+def test_an_assessment_that_nobody_looked_for_is_not_called_absent():
+    assert "check whether" in report([flag(Level.ALERT)]).triage.reasons[0]
