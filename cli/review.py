@@ -92,12 +92,14 @@ def _print_summary(batch: "Batch") -> None:
         )
     if batch.unlisted_ids:
         print(f"Not in the sessions table: {_named(batch.unlisted_ids)}", file=sys.stderr)
-    if batch.without_consent:
-        print(f"Left out for want of consent: {batch.without_consent}")
+    for notice in batch.notices:
+        print(notice)
     if batch.unchanged:
         print(f"Unchanged since the last run: {batch.unchanged}")
-    for entry in [entry for entry in batch.queue if entry.status == "immediate"][:_MOST_NAMED]:
-        print(f"Immediate: {entry.session_id}. {entry.reason}")
+    immediate = [entry for entry in batch.queue if entry.status == "immediate"]
+    for entry in immediate[:_MOST_NAMED]:
+        page = "" if entry.page == f"{entry.session_id}.html" else f" ({entry.page})"
+        print(f"Immediate: {entry.session_id}{page}. {entry.reason}")
     counts = Counter(entry.status for entry in batch.queue)
     tally = ", ".join(f"{count} {status}" for status, count in counts.items())
     print(f"Queue ({tally or 'empty'}): {batch.index}")

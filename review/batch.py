@@ -2,54 +2,29 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
 from functools import partial
+from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple
 
 from ..ingest.media.progress import reporting_to
-from ..ingest.sessions_table import SessionsTable, read_sessions_table
-from ..ingest.sources import Source, discover
-from ..report.queue import QueueEntry
+from ..ingest.sessions_table import read_sessions_table
+from ..ingest.sources import discover
 from ..report.store import read_report
-from ..schema.errors import InputError, PreceptorError, SettingsError
+from ..schema.errors import InputError, PreceptorError, SettingsError, safe_cause
 from ..schema.files import validate
 from ..schema.report import Report
-from ..schema.session import SessionInfo
 from ..schema.settings import ReviewSettings
 from ..serving.models import choose_model
 from .folder import ReportFolder, open_folder
 from .manuals import read_manual
+from .plan import Batch, Task, plan
+from .reruns import with_earlier_flags
 from .session import Reviewer
 
 PathLike = str | os.PathLike[str]
 Progress = Callable[[str, int, int], None]
 """Called with the stage's name, the sessions done and the sessions in all."""
-
-
-@dataclass
-class Batch:
-    """What a run did."""
-
-    index: Path
-    queue: list[QueueEntry] = field(default_factory=list)
-    """Everything in the output folder, the most urgent first."""
-    reports: list[Path] = field(default_factory=list)
-    """The report files of this run's sessions, in the order given."""
-    unchanged: int = 0
-    without_consent: int = 0
-    unmatched_ids: list[str] = field(default_factory=list)
-    """In the sessions table, but not among the sessions."""
-    unlisted_ids: list[str] = field(default_factory=list)
-    """Among the sessions, but not in the sessions table."""
-    failures: list[str] = field(default_factory=list)
-
-
-class _Task(NamedTuple):
-    stem: str
-    source: Source
-    info: SessionInfo | None
-    fault: str | None
 
 
 def review(
@@ -65,83 +40,101 @@ def review(
     settings = validate(ReviewSettings, options, "Options")
     inputs = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     out = Path(out)
-    if any(path.resolve() == out.resolve() for path in inputs):
-        raise SettingsError(f"{out}: this is both an input and --out. Choose another --out.")
+    _check_apart(inputs, out)
     has_writer = choose_model(settings) is not None
     if settings.manual:
         read_manual(settings.manual)
     table = read_sessions_table(Path(sessions)) if sessions else None
     reviewer = Reviewer(settings)
-    is_table = partial(_same_file, sessions)
-    sources = [source for source in discover(inputs, exclude=out) if not is_table(source)]
+    named = filter(None, (sessions, settings.manual, settings.protocols))
+    not_sessions = {Path(file).resolve() for file in named}
+    sources = [
+        source
+        for source in discover(inputs, exclude=out)
+        if not (isinstance(source.path, Path) and source.path.resolve() in not_sessions)
+    ]
     with open_folder(out) as folder:
-        batch = Batch(index=out / "index.html")
-        tasks = _plan(sources, table, folder, batch)
+        batch = Batch(index=out / "index.html", notices=folder.notices)
+        tasks = plan(sources, table, folder, batch)
         due = [task for task in tasks if not _is_current(task, folder, reviewer)]
         batch.unchanged = len(tasks) - len(due)
-        with reporting_to(progress):
-            reports = _triaged(due, reviewer, out, ray)
-            _save(reports, len(due), folder, partial(progress, "Reviewing"))
-        folder.write_queue()
+        _review(due, reviewer, folder, ray, progress)
         stems = [task.stem for task in tasks]
         batch.reports = list(map(folder.file, stems))
-        batch.failures = [
-            saved.entry.failure
-            for saved in map(folder.find, stems)
-            if saved and saved.entry.failure
-        ]
+        batch.failures = list(_failures(tasks, folder))
         if has_writer:
             try:
                 _write(stems, folder, settings, ray, partial(progress, "Writing"))
-            except PreceptorError as error:
-                batch.failures.append(str(error))
+            except Exception as error:  # the triage stands, and must still be told
+                batch.failures.append(safe_cause(error))
         batch.queue = folder.queue()
     return batch
 
 
-def _same_file(table: PathLike | None, source: Source) -> bool:
-    return (
-        table is not None
-        and isinstance(source.path, Path)
-        and source.path.resolve() == Path(table).resolve()
-    )
-
-
-def _plan(
-    sources: Sequence[Source], table: SessionsTable | None, folder: ReportFolder, batch: Batch
-) -> list[_Task]:
-    tasks: dict[str, _Task] = {}
-    for source in sources:
-        if not source.consents or (table and not table.consents(source.id)):
-            batch.without_consent += 1
-            continue
-        info = fault = None
-        try:
-            info = table.info(source.id) if table else None
-        except InputError as error:
-            fault = str(error)
-        stem = folder.claim(source.id, source.digest)
-        tasks[stem] = _Task(stem, source, info, fault)
-    if table:
-        ids = [source.id for source in sources]
-        batch.unmatched_ids = table.unmatched(ids)
-        batch.unlisted_ids = [session_id for session_id in ids if session_id not in table]
-    if batch.without_consent:
-        folder.notices.append(
-            f"Left out of the latest run for want of consent: {batch.without_consent}."
+def _check_apart(inputs: Sequence[Path], out: Path) -> None:
+    """`out` is never read, so any sessions in it would be passed over without a word."""
+    places, home = {path.resolve() for path in inputs}, out.resolve()
+    if places == {home}:
+        raise SettingsError(f"{out}: this is both an input and --out. Choose another --out.")
+    is_inside = not places.isdisjoint({home, *home.parents})
+    if is_inside and any(out.glob("[!.]*")) and not (out / "queue.csv").exists():
+        raise SettingsError(
+            f"{out}: --out is never read as input, and has files in it. Choose another --out."
         )
-    return list(tasks.values())
 
 
-def _is_current(task: _Task, folder: ReportFolder, reviewer: Reviewer) -> bool:
+def _is_current(task: Task, folder: ReportFolder, reviewer: Reviewer) -> bool:
     saved = folder.find(task.stem)
     if saved is None or saved.entry.failure or task.fault:
         return False
-    return saved.analysis_digest == reviewer.digest(task.info)
+    has_page = (folder.path / saved.entry.page).exists()
+    return has_page and saved.analysis_digest == reviewer.digest(
+        task.source, task.info, task.history
+    )
+
+
+def _review(
+    due: Sequence[Task],
+    reviewer: Reviewer,
+    folder: ReportFolder,
+    ray: str | None,
+    progress: Progress,
+) -> None:
+    def meanwhile(stage: str, done: int, total: int) -> None:
+        folder.show_urgent()
+        progress(stage, done, total)
+
+    def completed(stem: str, report: Report) -> tuple[str, Report]:
+        if folder.find(stem):
+            with suppress(InputError):
+                report = with_earlier_flags(report, read_report(folder.file(stem)), reviewer)
+        folder.unfinished -= 1
+        return stem, report
+
+    if not due:
+        return
+    # Written first, so that even a run that is killed leaves a queue that says it is incomplete.
+    folder.unfinished = len(due)
+    folder.write_queue()
+    # A transcript takes seconds, and must not wait for a recording that takes minutes.
+    due = sorted(due, key=lambda task: task.source.is_recording)
+    with reporting_to(meanwhile):
+        reports = starmap(completed, _triaged(due, reviewer, folder.path, ray))
+        _save(reports, len(due), folder, partial(progress, "Reviewing"))
+    folder.write_queue()
+
+
+def _failures(tasks: Sequence[Task], folder: ReportFolder) -> Iterator[str]:
+    """Each with the name of its session."""
+    for task in tasks:
+        if (saved := folder.find(task.stem)) and (cause := saved.entry.failure):
+            name = task.source.path.name
+            is_named = cause.startswith(name) and task.source.part is None
+            yield cause if is_named else f"{saved.entry.session_id}: {cause}"
 
 
 def _triaged(
-    tasks: Sequence[_Task], reviewer: Reviewer, out: Path, ray: str | None
+    tasks: Sequence[Task], reviewer: Reviewer, out: Path, ray: str | None
 ) -> Iterable[tuple[str, Report]]:
     if ray is None:
         return _work(reviewer, out, tasks)
@@ -152,13 +145,14 @@ def _triaged(
 
 def _start_worker(
     settings: ReviewSettings, out: Path
-) -> Callable[[list[_Task]], Iterable[tuple[str, Report]]]:
+) -> Callable[[list[Task]], Iterable[tuple[str, Report]]]:
     return partial(_work, Reviewer(settings), out)
 
 
-def _work(reviewer: Reviewer, out: Path, tasks: Iterable[_Task]) -> Iterator[tuple[str, Report]]:
+def _work(reviewer: Reviewer, out: Path, tasks: Iterable[Task]) -> Iterator[tuple[str, Report]]:
     for task in tasks:
-        yield task.stem, reviewer.review(task.source, task.info, work_dir=out, fault=task.fault)
+        report = reviewer.review(task.source, task.info, task.history, out, fault=task.fault)
+        yield task.stem, report
 
 
 def _write(
@@ -194,7 +188,8 @@ def _write(
         )
     if left := len(unwritten()):
         raise PreceptorError(
-            f"The writer did not finish {left} of {len(files)} reports. Their triage stands; run the command again."
+            f"The writer did not finish {left} of {len(files)} reports. "
+            "Their triage stands; run the command again."
         )
 
 

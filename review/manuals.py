@@ -1,6 +1,7 @@
 """The manuals that a run's sessions name, each read and embedded once."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 
 from ..fidelity.assess import FidelityScorer
@@ -34,6 +35,7 @@ class Manuals:
 
     def digest(self, name: str | None) -> str | None:
         """Changes when a manual's file is edited."""
-        if name and name.lower() not in BUNDLED and Path(name).is_file():
-            return hashlib.sha256(Path(name).read_bytes()).hexdigest()
+        with suppress(OSError):  # `scorer` gives the cause, and fails only that session
+            if name and name.lower() not in BUNDLED and Path(name).is_file():
+                return hashlib.sha256(Path(name).read_bytes()).hexdigest()
         return name

@@ -1,7 +1,7 @@
 """Step 2: the risk screen, whose flags outlive whatever fails after it."""
 
+import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 from ..schema.session import SessionInfo, Turn
 from ..schema.settings import TriageSettings
@@ -9,6 +9,8 @@ from ..schema.text import Span
 from ..schema.triage import Flag, RiskReading
 from ..triage.assessment import add_assessments
 from ..triage.flags import session_flags, spoken_flags
+
+_PLACEHOLDER = re.compile(r"(\[[A-Z]+_\d+])")
 
 
 def flags_of(
@@ -32,16 +34,15 @@ def flags_of(
 
 def _same_words(original: str, span: Span, edited: str) -> str:
     """The part of `edited` that stands where `span` does in `original`."""
-    if original == edited:
-        return original[slice(*span)]
-    first, last = (len(original[:offset].split()) for offset in span)
-    after = edited.split()
-    kept: list[str] = []
-    for change, start, end, new_start, new_end in SequenceMatcher(
-        None, original.split(), after
-    ).get_opcodes():
-        if change == "equal":
-            kept += after[new_start:new_end][max(first - start, 0) : max(last - start, 0)]
-        elif start < last and end > first:
-            kept += after[new_start:new_end]
-    return " ".join(kept)
+    start, end = span
+    pieces, quote, at = _PLACEHOLDER.split(edited), "", 0
+    for placeholder, kept in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        found = original.find(kept, at + bool(placeholder))
+        if found < 0:
+            return edited
+        is_last = not kept and edited.endswith(placeholder)
+        if at < end and (start < found or is_last):
+            quote += placeholder
+        quote += kept[max(start - found, 0) : max(end - found, 0)]
+        at = found + len(kept)
+    return quote.strip()

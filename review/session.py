@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..fidelity.alliance import assess_alliance
 from ..ingest.deidentify import deidentify, hide_speakers
+from ..ingest.labels import is_anonymous
 from ..ingest.language import detect_language, foreign_turns
 from ..ingest.roles import assign_roles
 from ..ingest.sources import Source
@@ -29,6 +30,7 @@ from ..triage.dcui import background_risk
 from ..triage.flags import unscreened_flag
 from ..triage.protocols import load_protocols
 from ..triage.urgency import triage, with_flags
+from .details import without_identifiers
 from .listening import Listener
 from .manuals import Manuals
 from .screening import flags_of
@@ -55,11 +57,16 @@ class Reviewer:
             },
             settings=settings.model_dump(mode="json", exclude=set(WriterSettings.model_fields)),
         )
+        if settings.therapist and not is_anonymous(settings.therapist):
+            self._provenance.settings["therapist"] = "[NAME]"
 
-    def digest(self, info: SessionInfo | None, history: History | None = None) -> str:
+    def digest(
+        self, source: Source, info: SessionInfo | None, history: History | None = None
+    ) -> str:
         """Changes whenever anything but the session's content would change its report."""
         manual = self._manuals.digest((info and info.manual) or self.settings.manual)
-        inputs = (self._provenance, self._protocols, manual, info, history)
+        known = (self.settings.therapist, source.info, info, history)
+        inputs = (self._provenance, self._protocols, manual, known)
         return hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
 
     def review(
@@ -106,7 +113,7 @@ class Reviewer:
             report = self.rescore(report)
         report.triage.screened &= complete
         report.provenance.content_digest = source.digest
-        report.provenance.analysis_digest = self.digest(info, history)
+        report.provenance.analysis_digest = self.digest(source, info, history)
         return report
 
     def analyse(self, session: Session, history: History | None = None) -> Report:
@@ -211,6 +218,8 @@ class Reviewer:
         }
         if info.phq9 is not None:
             del options["phq8"]
+        if self.settings.deidentify:
+            info = without_identifiers(info)
         return info.model_copy(
             update={k: v for k, v in options.items() if getattr(info, k) is None}
         )

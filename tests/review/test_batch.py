@@ -2,13 +2,21 @@
 
 import csv
 import json
+import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from preceptor.review import read_report, review
 from preceptor.review.folder import open_folder
+from preceptor.review.screening import _same_words
 from preceptor.schema.errors import PreceptorError
+from preceptor.schema.session import Code
+from preceptor.schema.settings import ReviewSettings
+from preceptor.triage.urgency import retriage
 
+LINUX = sys.platform == "linux"  # which allows a file name that is not Unicode
 CALM = "Therapist: How was your week?\nClient: Fine, I walked the dog most days.\n"
 DISCLOSURE = "I have been thinking about killing myself."
 URGENT = f"Therapist: How was your week?\nClient: I told my sister Maria. {DISCLOSURE}\n"
@@ -69,9 +77,6 @@ def test_a_failed_session_keeps_its_alert(run, files, table):
 
 
 def test_an_alert_survives_a_crash_in_any_later_step(run, monkeypatch):
-    def crash(*_):
-        raise ValueError(DISCLOSURE)
-
     monkeypatch.setattr("preceptor.review.session.deidentify", crash)
     report = read_report(run({"a.txt": URGENT}).reports[0])
     assert report.triage.alerts[0].line == 2
@@ -146,3 +151,115 @@ def test_the_command_reviews_the_examples(preceptor, root, tmp_path):
 def test_a_bad_option_gets_one_line(preceptor, root, tmp_path, options):
     done = preceptor("review", root / "examples/sessions", "--out", tmp_path, *options, status=1)
     assert len(done.stderr.splitlines()) == 1
+
+
+def crash(*_):
+    raise ValueError(DISCLOSURE)
+
+
+def test_a_failed_rerun_keeps_the_earlier_alert_once(run, monkeypatch):
+    run({"a.txt": URGENT})
+    with monkeypatch.context() as patch:
+        patch.setattr("preceptor.review.session.read_risk", crash)
+        for _ in range(2):
+            batch = run({}, phq8=3)
+            (alert,) = read_report(batch.reports[0]).triage.alerts
+            assert (statuses(batch), alert.turn) == ([("a", "immediate")], 1)
+            assert batch.failures[0].startswith("a: Unexpected")
+    assert len(read_report(run({}, phq8=3).reports[0]).triage.alerts) == 1
+
+
+def test_the_llms_alert_outlives_a_change_of_settings(run):
+    (file,) = run({"a.txt": CALM}).reports
+    report = read_report(file)
+    report.turns[1].llm_codes["risk"] = Code(label="alert", confidence=0.99)
+    report.triage = retriage(report, ReviewSettings())
+    file.write_text(report.model_dump_json())
+    assert statuses(run({}, phq8=3)) == [("a", "immediate")]
+
+
+def test_a_stopped_run_says_that_its_queue_is_incomplete(run, tmp_path):
+    def stop(stage, done, total):
+        if done:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run({"a.txt": CALM, "b.txt": URGENT}, progress=stop)
+    assert "not yet reviewed: 1" in (tmp_path / "out/index.html").read_text()
+    assert run({}).unchanged == 1
+    assert "not yet reviewed" not in (tmp_path / "out/index.html").read_text()
+
+
+def test_a_report_that_cannot_be_laid_out_keeps_its_alert_and_stops_no_other(run, monkeypatch):
+    monkeypatch.setattr("preceptor.report.pages.timeline", crash)
+    batch = run({"a.txt": CALM, "b.txt": URGENT})
+    assert statuses(batch) == [("b", "immediate"), ("a", "failed")]
+    assert DISCLOSURE in batch.reports[1].with_suffix(".html").read_text()
+
+
+def test_odd_characters_and_a_bad_manual_lose_no_alert(run):
+    said = [("Therapist", "How was your week? \ud83d"), ("Client", DISCLOSURE)]
+    cut = json.dumps({"segments": [{"speaker": who, "text": text} for who, text in said]})
+    files = {"a.json": cut, "b.txt": URGENT} | ({"Jos\udce9.txt": URGENT} if LINUX else {})
+    for _ in range(2):
+        batch = run(files, f"session_id,manual\nb,{'x' * 300}\n")
+        assert [entry.status for entry in batch.queue] == ["immediate"] * len(files)
+        assert len(batch.failures) == 1
+
+
+def test_withdrawn_consent_names_the_report_that_remains(run):
+    run({"a.txt": CALM, "b.txt": CALM})
+    batch = run({}, "session_id,consent\na,no\nb,yes\n")
+    assert "now without consent: a. " in batch.notices[-1]
+
+
+def test_one_row_is_never_applied_to_two_sessions(run, tmp_path):
+    (tmp_path / "in/other").mkdir()
+    files = {"s1.txt": CALM, "other/s1.txt": URGENT}
+    assert statuses(run(files)) == [("s1", "immediate"), ("s1", "routine")]
+    assert statuses(run({}, "session_id,phq8\ns1,3\n")) == [("s1", "immediate"), ("s1", "failed")]
+
+
+def test_a_phq_that_has_risen_gives_cause(run):
+    rows = "a,c1,2026-01-05,8\nb,c1,2026-01-12,17\nc,c2,2026-01-12,17\n"
+    files = dict.fromkeys(("a.txt", "b.txt", "c.txt"), CALM)
+    batch = run(files, f"session_id,client_id,date,phq8\n{rows}", experience_years=0)
+    assert statuses(batch) == [("b", "elevated"), ("c", "routine"), ("a", "routine")]
+
+
+def test_names_in_the_table_and_the_options_stay_out_of_the_report(run, tmp_path):
+    table = "session_id,Full name,DOB,site\na,Maria Okoro,1990-02-03,north\n"
+    text = CALM.replace("Therapist", "Dana Reyes").replace("Client", "Maria Okoro")
+    report = read_report(run({"a.txt": text}, table, therapist="Dana Reyes").reports[0])
+    assert (report.failure, report.session.attributes) == (None, {"site": "north"})
+    assert "Reyes" not in report.model_dump_json()
+
+
+def test_files_that_were_in_the_folder_are_neither_replaced_nor_passed_over(run, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    for name in ("index.html", "a.html"):
+        (out / name).write_text("mine")
+    with pytest.raises(PreceptorError, match="would replace"):
+        run({"a.txt": CALM})
+    (out / "index.html").unlink()
+    with pytest.raises(PreceptorError, match="never read as input"):
+        review(tmp_path, out)
+    assert run({}).reports == [out / "a-2.json"]
+    assert (out / "a.html").read_text() == "mine"
+    assert review([tmp_path / "in", out], out, writer="none").unchanged == 1
+
+
+@given(st.lists(st.sampled_from(["Maria", "Tom Okoro,", "I", "told", "a"]), max_size=12), st.data())
+def test_a_quote_has_the_flagged_words_and_no_name(around, data):
+    at = data.draw(st.integers(0, len(around)))
+    flagged = data.draw(st.sampled_from(["hurt Maria", "Maria hurts me", "hurt Tom Okoro badly"]))
+    original = " ".join([*around[:at], flagged, *around[at:]])
+    start = original.index(flagged)
+
+    def hidden(text):
+        return text.replace("Maria", "[NAME_1]").replace("Tom Okoro", "[NAME_2]")
+
+    quote = _same_words(original, (start, start + len(flagged)), hidden(original))
+    assert hidden(flagged) in quote
+    assert quote in hidden(original)
+    assert len(quote) <= len(hidden(flagged)) + 20
