@@ -54,6 +54,7 @@ def evaluate_fidelity(
     if by and not any(by in rated.columns for rated in ratings):
         raise SettingsError(f"--by {by}: the ratings have no such column. Check its name.")
     scorer, coder = FidelityScorer(embed, read_manual(manual)), Coder()
+    coder.specialists = [one for one in coder.specialists if "emotions" not in one.heads]  # unused
     scored = [_score(rated, coder, scorer, therapist, first_words) for rated in ratings]
     if trained_on := sum(one.was_trained_on for one in scored):
         notes.append(f"The bundled models trained on {trained_on} of these: codes are out of fold.")
@@ -94,6 +95,8 @@ def _score(
     for coded in (whole, start):
         for turn, unseen in zip(coded, out_of_fold or (), strict=False):
             turn.codes = unseen.codes
+            if len(turn.sentences) == 1 and turn.sentences[0].codes:
+                turn.sentences[0].codes = unseen.codes
     return _Scored(
         rated,
         word_count(whole),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..schema.fidelity import Band, Fidelity
+from ..schema.labels import Skill
 from ..schema.session import Turn
 from ..schema.settings import Rules
 from .counts import count_behaviours, is_too_short
@@ -54,7 +55,12 @@ class FidelityScorer:
         elif self._rules == "paper":
             fidelity.basis, fidelity.score = "alpha", max(fidelity.alpha or 0.0, 0.0)
         elif self._manual == bundled_manual("mi"):
-            features = mi_features(turns, elements, passages @ matcher.vector)
+            skilled = [
+                found
+                for found, asked in zip(elements, matcher.manual.elements, strict=True)
+                if set(asked.shown_by) <= set(Skill)
+            ]
+            features = mi_features(turns, skilled, passages @ matcher.vector)
             fidelity.basis, fidelity.score = "calibrated", bundled_calibration().score(features)
         else:
             fidelity.basis, fidelity.score = "coverage", fidelity.coverage

@@ -1,7 +1,7 @@
 """The calibrated MI score. Every feature is a rate, so that length is no input."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,9 +10,10 @@ import numpy as np
 from ..schema.base import Record
 from ..schema.fidelity import Element
 from ..schema.labels import Behaviour, Role
+from ..schema.moments import chance_of, spoken
 from ..schema.session import Turn
 from ..schema.text import is_backchannel, words
-from .counts import talk_share
+from .counts import NON_ADHERENT
 
 CALIBRATION = Path(__file__).parent / "bundled" / "mi_score.json"
 _STRETCH_WORDS = 200
@@ -37,25 +38,37 @@ def bundled_calibration() -> Calibration:
 def mi_features(
     turns: Sequence[Turn], elements: Sequence[Element], chunk_alphas: np.ndarray
 ) -> dict[str, float]:
+    """`elements` are those that the other features do not already count."""
+    said = [t for t in turns if t.role is Role.THERAPIST and not is_backchannel(t.text)]
     return {
         "alpha": float(chunk_alphas.mean()),
         "coverage": _coverage_per_stretch(turns, elements),
-        "reflection": _share(turns, Behaviour.REFLECTION),
-        "input": _share(turns, Behaviour.INPUT),
-        "talk": talk_share(turns) or 0.0,
+        "reflection": _share(said, lambda turn: chance_of(turn, Behaviour.REFLECTION)),
+        "input": _share(said, lambda turn: chance_of(turn, Behaviour.INPUT)),
+        "open_question": _share(said, _chance_of_open_question),
+        "directing": _directing(said),
     }
 
 
-def _share(turns: Sequence[Turn], behaviour: Behaviour) -> float:
-    """From whole turns and their probabilities: captions have no sentences to count."""
-    chances = [
-        turn.codes["behaviour"].probabilities.get(behaviour, 0.0)
-        for turn in turns
-        if turn.role is Role.THERAPIST
-        and "behaviour" in turn.codes
-        and not is_backchannel(turn.text)
-    ]
-    return float(np.mean(chances)) if chances else 0.0
+def _share(turns: Sequence[Turn], chance: Callable[[Turn], float]) -> float:
+    """From whole turns, since captions have no sentences. A long turn counts for somewhat more."""
+    weights = [math.sqrt(len(words(turn.text))) for turn in turns]
+    return float(np.average(list(map(chance, turns)), weights=weights)) if turns else 0.0
+
+
+def _chance_of_open_question(turn: Turn) -> float:
+    kind = turn.codes.get("question")
+    is_open = kind.probabilities.get("open", 0.0) if kind else 0.5
+    return chance_of(turn, Behaviour.QUESTION) * is_open
+
+
+def _directing(turns: Sequence[Turn]) -> float:
+    """The share of words that advise or confront, by the specialist's own confidence."""
+    said = [sentence for _, sentence in spoken(turns, Role.THERAPIST)]
+    levels = [max(one.skills.get(skill, 0.0) for skill in NON_ADHERENT) for one in said]
+    return (
+        float(np.average(levels, weights=[len(words(one.text)) for one in said])) if said else 0.0
+    )
 
 
 def _coverage_per_stretch(turns: Sequence[Turn], elements: Sequence[Element]) -> float:
