@@ -73,6 +73,24 @@ def merge_runs(utterances: Iterable[Utterance]) -> list[Utterance]:
     return [
         replace(
             run[0],
+            text=" ".join(part.text for part in run),
+            end=max((part.end for part in run if part.end is not None), default=None),
+        )
+        for run in runs
+    ]
+
+
+def to_turns(utterances: Iterable[Utterance]) -> list[Turn]:
+    """A turn for each utterance with words, and a role where its row or its label gives one."""
+    spoken = [utterance for utterance in utterances if utterance.text.strip()]
+    names = _one_name_each(utterance.speaker for utterance in spoken)
+    speakers = [names[utterance.speaker] for utterance in spoken]
+    roles = label_roles(names.values())
+    return [
+        Turn(
+            id=number,
+            speaker=speaker,
+            role=utterance.role or roles[speaker],
             # A JSON export can hold half an emoji, which no tokenizer takes.
             text=" ".join(utterance.text.encode(errors="replace").decode().split()),
             start=utterance.start,
