@@ -1,9 +1,10 @@
 """From sound to report: word error, speaker error and speed.
 
-    python benchmarks/recordings.py [real|synthesised ...] [--data FOLDER] [--work FOLDER]
+    python benchmarks/recordings.py [real|synthesised|alike ...] [--data FOLDER] [--work FOLDER]
 
 The real recording is pyannote's 30-second telephone call. The synthesised one is the first 20
 minutes of AnnoMI's longest transcript, in two of Piper's voices; it is made once, in `--work`.
+`alike` tries the telling apart of voices alone, on harder pairs.
 """
 
 import argparse
@@ -19,10 +20,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 from synthesis import Spoken, converse, write_wav
 from transformers.models.whisper.english_normalizer import EnglishTextNormalizer
 
 from preceptor.ingest.corpora import read_coded
+from preceptor.ingest.media.activity import frames_between
+from preceptor.ingest.media.audio import RATE, Waveform, read_audio
+from preceptor.ingest.media.diarize import diarize
 from preceptor.ingest.media.models import whisper, whisper_name
 from preceptor.review import read_report
 from preceptor.schema.report import Report
@@ -131,10 +136,43 @@ def synthesise(data: Path, work: Path) -> tuple[Path, list[Spoken]]:
     return recording, [Spoken(*line) for line in json.loads(script.read_text())]
 
 
+def alike(options: argparse.Namespace) -> None:
+    print("Speech given to the right speaker, where a guess gets about 50%")
+    turns = read_coded(options.data / "annomi")[0].session.turns
+    voices = {"therapist": "ljspeech", "client": "cori"}
+    women = converse(((voices[turn.role.value], turn.text) for turn in turns), until_s=120)
+    print(f"  Two synthesised women, 2 minutes: {told_apart(*women):.0%}")
+    # Odd actors are men.
+    pairs = {"a man and a woman": (0, 1, 2, 3), "two of one sex": (0, 2, 1, 3)}
+    for name, order in pairs.items():
+        actors = (np.arange(1, 25, 4)[:, None] + order).reshape(-1, 2)
+        shares = [told_apart(*taking_turns(options.data, pair)) for pair in actors]
+        print(f"  RAVDESS, {name}, {len(shares)} pairs: {np.mean(shares):.0%}")
+
+
+def taking_turns(data: Path, actors: Sequence[int]) -> tuple[Waveform, list[Spoken]]:
+    """One sentence in eight emotions, equally loud and with most of its silence cut."""
+    names = [
+        (actor, f"03-01-0{e}-01-01-01-{actor:02}.ogg") for e in range(1, 9) for actor in actors
+    ]
+    clips = [read_audio(data / "media" / "ravdess" / name)[12_000:-10_000] for _, name in names]
+    edges = np.cumsum([0, *map(len, clips)]) / RATE
+    script = [Spoken(str(actor), "", *edges[at : at + 2]) for at, (actor, _) in enumerate(names)]
+    return np.concatenate([clip / clip.std() / 20 for clip in clips]), script
+
+
+def told_apart(sound: Waveform, script: Sequence[Spoken]) -> float:
+    active, voices = diarize(sound), sorted({line.voice for line in script})
+    frames = np.zeros((len(voices), active.shape[1]))
+    for line in script:
+        frames[voices.index(line.voice)] += active[frames_between(line.start, line.end)].sum(axis=0)
+    return frames[linear_sum_assignment(-frames)].sum() / frames.sum()
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (real, synthesised)}
+    parts = {part.__name__: part for part in (real, synthesised, alike)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"{', '.join(parts)}; by default, both")
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(parts)}; by default, all")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     parser.add_argument("--work", type=Path, default=ROOT / "out" / "recordings")
     options = parser.parse_args()
