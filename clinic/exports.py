@@ -9,7 +9,7 @@ from pathlib import Path
 from ..report.queue import QueueEntry, write_queue
 from ..report.store import read_report, report_paths, write_report
 from ..schema.errors import SettingsError
-from ..schema.files import decode, write_private
+from ..schema.files import write_private
 from ..schema.labels import TASK_LABELS, Role
 from ..schema.report import Report
 from ..schema.tables import write_csv
@@ -104,7 +104,7 @@ def _erase_from(path: Path, names: Collection[str]) -> None:
         kept = (line for line in lines if json.loads(line)["session_id"] not in names)
         write_private(path, b"".join(kept))
     else:
-        table = csv.DictReader(io.StringIO(decode(path.read_bytes(), path.name), newline=""))
+        table = csv.DictReader(io.StringIO(path.read_bytes().decode(), newline=""))
         rows = [row for row in table if row["session_id"] not in names]
         write_csv(path, table.fieldnames or (), rows)
 

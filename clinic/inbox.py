@@ -1,4 +1,4 @@
-"""The watched folder. A file leaves it once every session in it is safely in the store."""
+"""The watched folder. A file leaves it once every session in it is stored and fully reviewed."""
 
 import time
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from ..ingest.sessions_table import read_sessions_table
 from ..ingest.sources import Source
 from ..schema.errors import InputError, SettingsError
 from .intake import Intake, accept_all, listed, sources_in
+from .sessions import REVIEWED
 from .store import Store
 
 TABLE_FILE = "sessions.csv"
@@ -28,7 +29,7 @@ class Inbox:
         self._quiet_s, self._keep_s = quiet_s, keep_s
         self._since: dict[tuple[Path, Stamp], float] = {}
         self._read: dict[Path, Stamp] = {}
-        self._stored: set[Path] = set()
+        self._taken = Intake()
 
     def collect(self) -> int:
         """One look. Gives the number of new sessions."""
@@ -39,11 +40,15 @@ class Inbox:
         if not settled.items() <= self._read.items():
             return self._accept(settled)
         # The files of a session go together, or what is left would be read as another.
-        if all(age.get(file, self._keep_s) >= self._keep_s for file in self._stored):
-            for file in self._stored & settled.keys():
+        if all(seconds >= self._keep_s for seconds in age.values()):
+            for file in self._replaceable() & settled.keys() - {self._table}:
                 file.unlink()
                 del self._read[file]
-            self._stored = set()
+            self._taken.receipts = [
+                (source, receipt)
+                for source, receipt in self._taken.receipts
+                if _files([source]) <= self._read.keys()
+            ]
         return 0
 
     def _accept(self, settled: dict[Path, Stamp]) -> int:
@@ -59,22 +64,24 @@ class Inbox:
         sources = sources_in(self.store, [self.folder], self._table)
         ready = (source for source in sources if _files([source]) <= settled.keys())
         intake = accept_all(self.store, ACTOR, (listed(source, table) for source in ready))
-        self._read, self._stored = settled, _replaceable(intake) - {self._table}
+        self._read, self._taken = settled, intake
         return sum(receipt.is_new for _, receipt in intake.receipts)
+
+    def _replaceable(self) -> set[Path]:
+        """A failed session's file stays, to be put right. So does a zip, which can hold more."""
+        done, kept = [], list(self._taken.refused)
+        for source, receipt in self._taken.receipts:
+            is_done = self.store.value(
+                f"SELECT {REVIEWED} FROM sessions WHERE number = ?", receipt.number
+            )
+            (done if is_done and isinstance(source.path, Path) else kept).append(source)
+        return _files(done) - _files(kept)
 
     def _stamps(self) -> dict[Path, Stamp]:
         if not self.folder.is_dir():
             raise InputError("The folder is gone. Put it back, or mount its disk.")
         found = {file: file.stat() for file in self.folder.rglob("*") if file.is_file()}
         return {file: (stat.st_size, stat.st_mtime_ns) for file, stat in found.items()}
-
-
-def _replaceable(intake: Intake) -> set[Path]:
-    """A zip can hold more than its sessions, so it stays."""
-    whole = [source for source, receipt in intake.receipts if receipt.is_whole]
-    partial = [source for source, receipt in intake.receipts if not receipt.is_whole]
-    loose = [source for source in whole if isinstance(source.path, Path)]
-    return _files(loose) - _files([*partial, *intake.refused])
 
 
 def _files(sources: Iterable[Source]) -> set[Path]:

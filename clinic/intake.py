@@ -30,8 +30,6 @@ class Receipt(NamedTuple):
     number: int
     is_new: bool
     """False if the store already had just this."""
-    is_whole: bool
-    """False if the file could not be read, so that the store is no substitute for it."""
 
 
 @dataclass
@@ -83,13 +81,13 @@ def accept(store: Store, actor: str, arrival: Arrival, received_at: float) -> Re
         store.run("DELETE FROM refusals WHERE fingerprint = ?", _fingerprint(source))
         known = _already_stored(store, source, info)
         if known and not _needs_another_review(store, known, info, original):
-            return Receipt(known.number, False, not original.unreadable)
+            return Receipt(known.number, False)
         number = known.number if known else _insert(store, source, received_at)
         lane = Lane.RECORDINGS if original.session is None else Lane.TRANSCRIPTS
         _fill(store, sessions.get(store, number), info, lane, files)
         sessions.write_document(store, number, original)
         store.log(actor, "add", number)
-    return Receipt(number, True, not original.unreadable)
+    return Receipt(number, True)
 
 
 def has_withdrawn(store: Store, client_id: str | None) -> bool:

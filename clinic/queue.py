@@ -63,7 +63,7 @@ def queue_rows(
 def open_counts(store: Store, where: Condition = EVERY) -> dict[Status | None, int]:
     condition, *values = both(where, OPEN)
     query = f"SELECT status, count(*) FROM sessions WHERE {condition} GROUP BY status"
-    return dict(store.run(query, *values))
+    return {row[0]: row[1] for row in store.run(query, *values)}
 
 
 def duration(seconds: float) -> str:

@@ -24,10 +24,13 @@ RATINGS = ("relevance", "triage", "actionability")
 URGENT = ("immediate", "failed")
 EVERY: Condition = ("1",)
 UNANSWERED = "alerted_at IS NOT NULL AND acknowledged_at IS NULL"
+REVIEWED = "due IS NULL AND measures ->> 'dcui' IS NOT NULL"
+"""To the end: a review that failed, or could not screen, has no urgency index."""
 UNSUPERVISED = """(therapist_id IS NULL OR therapist_id NOT IN (
     SELECT trainee.name FROM people trainee JOIN people chief ON trainee.supervisor = chief.name
     WHERE chief.active))"""
 _SUPERVISED_BY = "therapist_id IN (SELECT name FROM people WHERE supervisor = ?)"
+_TOLD = "number IN (SELECT session FROM messages WHERE recipient = ?)"
 
 
 class Lane(StrEnum):
@@ -91,7 +94,8 @@ def visible_to(person: Person) -> Condition:
     if person.role is not Job.SUPERVISOR:
         return ("0",)
     if person.on_duty:
-        return f"({_SUPERVISED_BY} OR escalated_at IS NOT NULL OR {UNSUPERVISED})", person.name
+        theirs = f"{_SUPERVISED_BY} OR escalated_at IS NOT NULL OR {UNSUPERVISED} OR {_TOLD}"
+        return f"({theirs})", person.name, person.name
     return _SUPERVISED_BY, person.name
 
 

@@ -61,11 +61,17 @@ class Supervision:
             if self.session.is_unanswered:
                 self._set(acknowledged_at=time.time(), acknowledged_by=self.supervisor)
 
-    def reveal(self, turn: int) -> list[Turn]:
-        """The flagged turn and its neighbours, with their names: whom to warn, and where."""
+    def reveal(self, turn: int | None) -> list[Turn]:
+        """The flagged turn and its neighbours, with their names: whom to warn, and where.
+
+        With no turn, all the words of a session whose review failed, which someone must read.
+        """
         report = load_report(self.store, self.session)
         original = load_original(self.store, self.session).session
-        if original is None or all(flag.turn != turn for flag in report.triage.flags):
+        if turn is None and report.failure and not self.session.due:
+            self.store.log(self.supervisor, "reveal", self.session.number, "every turn")
+            return original.turns if original else []
+        if original is None or turn is None or all(f.turn != turn for f in report.triage.flags):
             raise NotFoundError("Only the lines around a flag can be revealed.")
         self.store.log(self.supervisor, "reveal", self.session.number, f"turn {turn}")
         return original.turns[max(turn - _REVEALED_AROUND, 0) : turn + _REVEALED_AROUND + 1]

@@ -16,7 +16,7 @@ from .errors import StoreError
 from .history import history_of, with_known_experience
 from .originals import StoredSource, load_source
 from .reports import adds_alert, load_report, save_report
-from .sessions import UNANSWERED, Lane, StoredSession
+from .sessions import REVIEWED, UNANSWERED, Lane, StoredSession
 from .store import SYSTEM, Store
 
 _MOST_ATTEMPTS = 3
@@ -24,10 +24,7 @@ _GIVEN_UP = "The program stopped each time that it reviewed this session. Add it
 _WRITTEN_AT_ONCE = 8
 # Today's upload goes ahead of a backlog; within a batch, history comes first.
 _NEXT = f"attempts > {_MOST_ATTEMPTS + 1}, received_at DESC, held_on, number"
-_UNWRITTEN = (
-    "NOT written AND due IS NULL AND signed_at IS NULL AND status != 'failed' "
-    "AND measures ->> 'dcui' IS NOT NULL"
-)
+_UNWRITTEN = f"NOT written AND signed_at IS NULL AND {REVIEWED}"
 
 
 def review_next(store: Store, reviewer: Reviewer, lane: Lane) -> int | None:

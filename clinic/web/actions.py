@@ -14,6 +14,8 @@ from .visits import Number, Supervisor
 router = APIRouter(prefix="/sessions/{number}")
 Text = Annotated[str, Form(max_length=4000)]
 Index = Annotated[int, Form(ge=0, lt=1 << 62)]
+AnyTurn = Annotated[int | None, Form(ge=0)]
+"""None stands for the whole session."""
 Rating = Annotated[int | None, Form(ge=1, le=5)]
 
 
@@ -40,7 +42,7 @@ def acknowledge(desk: Desk, alerted_at: Annotated[float, Form()]) -> Response:
 
 
 @router.post("/reveal")
-def reveal(visit: Supervisor, desk: Desk, turn: Index) -> Response:
+def reveal(visit: Supervisor, desk: Desk, turn: AnyTurn = None) -> Response:
     return page("original.html", visit, session=desk.session, turn=turn, lines=desk.reveal(turn))
 
 
@@ -55,7 +57,7 @@ def correct_flag(
     desk: AsSeen,
     kind: Annotated[RiskKind, Form()],
     level: Annotated[Level | None, Form()] = None,
-    turn: Annotated[int | None, Form(ge=0)] = None,
+    turn: AnyTurn = None,
 ) -> Response:
     desk.correct_flag(turn, kind, level)
     return _back(desk, "" if turn is None else f"turn-{turn}")

@@ -63,6 +63,13 @@ def test_a_failed_session_without_a_supervisor_is_just_as_visible(clinic, mailbo
     assert ("ada", number) in mailbox.told()
 
 
+def test_whoever_is_told_for_a_supervisor_without_an_address_can_open_the_link(clinic, mailbox):
+    clinic.store.run("UPDATE people SET email = NULL WHERE name = 'sam'")
+    dispatch(clinic)
+    assert mailbox.told() == [("dana", 1)]
+    assert clinic.browser("dana").get("/sessions/1").status_code == 200
+
+
 def test_a_webhook_is_retried_and_its_address_is_never_shown(clinic):
     received = []
 

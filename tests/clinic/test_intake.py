@@ -92,11 +92,16 @@ def test_a_large_file_never_goes_to_a_temporary_one(clinic, monkeypatch):
 def test_the_watched_folder_keeps_what_it_has_not_stored(clinic, dropped):
     inbox = Inbox(clinic.store, dropped, quiet_s=0, keep_s=0)
     assert [inbox.collect(), inbox.collect()] == [2, 0]
+    assert (dropped / "urgent.txt").exists()
+    clinic.review()
+    inbox.collect()
     assert stored_ids(clinic) == ["quiet", "urgent"] and count_refused(clinic.store) == 2
     assert {file.stem for file in dropped.iterdir()} == {"refused", "unlisted", "sessions"}
     (dropped / "broken.docx").write_bytes(b"\x00\x01\xff" * 99)
     (dropped / "sessions.csv").write_text("session_id,consent\nunlisted,yes\nbroken,yes\n")
     assert [inbox.collect(), inbox.collect()] == [2, 0]
+    clinic.review()
+    inbox.collect()
     assert {file.stem for file in dropped.iterdir()} == {"refused", "broken", "sessions"}
     assert count_refused(clinic.store) == 1
 
@@ -105,9 +110,11 @@ def test_a_file_that_is_still_growing_is_neither_read_nor_lost(clinic, dropped):
     assert Inbox(clinic.store, dropped, quiet_s=3600).collect() == 0
     inbox = Inbox(clinic.store, dropped, quiet_s=0, keep_s=3600)
     assert [inbox.collect(), inbox.collect()] == [2, 0]
+    clinic.review()
+    inbox.collect()
     with (dropped / "quiet.txt").open("a") as file:
         file.write("Client: One more thing.\n")
-    assert inbox.collect() == 1
+    assert inbox.collect() == 1 and (dropped / "urgent.txt").exists()
 
 
 def test_the_watched_folder_says_what_it_lacks(clinic, dropped):

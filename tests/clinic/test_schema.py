@@ -40,7 +40,7 @@ def test_a_store_of_each_version_opens_and_works(version, clinic, command, mail_
     clinic.review()
     assert clinic.report(3).history.therapist_sessions == 2
     alerts.dispatch(clinic.store, clinic.URL)
-    assert mailbox.told() == [("sam", 2), ("sam", 3)]
+    assert set(mailbox.told()) == {("sam", 2), ("sam", 3)}  # the old alert escalates too
 
 
 @pytest.fixture

@@ -6,8 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from preceptor.clinic import queue, rates, sessions, trends, work
+from preceptor.clinic.jobs import Jobs
 from preceptor.clinic.web import overview
 from preceptor.schema.narrative import Claim
+from preceptor.schema.settings import ReviewSettings
 from preceptor.schema.triage import Flag
 
 
@@ -33,6 +35,15 @@ def test_only_flagged_lines_are_revealed_and_that_is_logged(clinic, sam):
     assert "Rosalind" in clinic.post(sam, 1, "reveal", turn=5).text
     assert clinic.actions()[-1] == ("sam", "reveal", 1)
     assert clinic.post(sam, 2, "reveal", turn=99).status_code == 404
+    assert clinic.post(sam, 1, "reveal").status_code == 404
+
+
+def test_a_failed_session_can_be_read_whole(clinic, sam):
+    number = clinic.add(clinic.CALM, manual="no-such-manual.txt")
+    assert clinic.session(number).status == "failed"
+    assert "Reveal the whole transcript" in sam.get(f"/sessions/{number}").text
+    assert clinic.MARKER in clinic.post(sam, number, "reveal").text
+    assert clinic.actions()[-1] == ("sam", "reveal", number)
 
 
 def test_a_corrected_code_changes_the_counts(clinic, sam):
@@ -149,3 +160,18 @@ def test_a_writer_that_finishes_after_the_sign_off_can_only_add_an_alert(clinic,
     assert (session.is_unanswered, session.released) == (finds_alert, not finds_alert)
     assert finds_alert or clinic.report(2).narrative.summary[0].text != "Late words"
     assert clinic.session(1).written
+
+
+def test_a_real_writer_leaves_alerts_and_edits_standing(clinic, tiny_adapter, until, monkeypatch):
+    clinic.desk(2).sign_off({}, release=True)
+    clinic.desk(1).edit_feedback("summary", 0, "In my own words.")
+    settings = ReviewSettings(writer="transformers", adapter=tiny_adapter)
+    monkeypatch.setattr(clinic.reviewer, "settings", settings)
+    jobs = Jobs(clinic.store, clinic.reviewer, clinic.URL)
+    jobs.start()
+    until(lambda: clinic.session(1).written or jobs.faults)
+    jobs.stop()
+    report = clinic.report(1)
+    assert not jobs.faults and report.turns[0].llm_codes and not clinic.session(2).written
+    assert report.narrative.summary[0].text == "In my own words."
+    assert clinic.session(1).status == "immediate" and clinic.session(1).is_unanswered
