@@ -73,6 +73,8 @@ def review(
 
 def _check_apart(inputs: Sequence[Path], out: Path) -> None:
     """`out` is never read, so any sessions in it would be passed over without a word."""
+    if out.is_file():
+        raise SettingsError(f"{out}: this is a file. Give --out a folder.")
     places, home = {path.resolve() for path in inputs}, out.resolve()
     if places == {home}:
         raise SettingsError(f"{out}: this is both an input and --out. Choose another --out.")
