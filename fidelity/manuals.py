@@ -43,7 +43,7 @@ class ManualElement(Record):
     shown_by: list[str] = []
     """The skills and codes that show it. Without any, it is matched by meaning."""
     fits: list[str] = []
-    """Where it belongs, the best place first: at the `start` or `end`, or by a turn's code."""
+    """Its places, the best first: `start`, `end`, `story` (the client's longest turn) or a code."""
 
 
 class Manual(Record):

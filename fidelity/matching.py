@@ -7,7 +7,7 @@ import numpy as np
 
 from ..schema.fidelity import Element, Moment
 from ..schema.labels import Role, Talk
-from ..schema.moments import client_talk, ranked, showing, spoken
+from ..schema.moments import client_talk, moments, ranked, showing, spoken
 from ..schema.session import Turn
 from ..schema.text import sentences, words
 from .manuals import BUNDLED, Manual, ManualElement, bundled_manual, recognised
@@ -112,13 +112,13 @@ def _is_substantial(sentence: str) -> bool:
     return len(words(sentence)) >= _FEWEST_WORDS
 
 
-def _found(element: ManualElement, moments: list[Moment], turns: Sequence[Turn]) -> Element:
+def _found(element: ManualElement, shown: list[Moment], turns: Sequence[Turn]) -> Element:
     return Element(
         name=element.name,
-        turns=sorted(moment.turn for moment in moments),
-        best=moments[0] if moments else None,
+        turns=sorted(moment.turn for moment in shown),
+        best=shown[0] if shown else None,
         example=element.example,
-        opening=None if moments else next(_openings(element, turns), None),
+        opening=None if shown else next(_openings(element, turns), None),
     )
 
 
@@ -127,6 +127,10 @@ def _openings(element: ManualElement, turns: Sequence[Turn]) -> Iterator[Moment]
     for place in element.fits:
         if place in list(Talk):
             yield from client_talk(turns, Talk(place))
+        elif place == "story":
+            told = (turn for turn in turns if turn.role is Role.CLIENT)
+            longest = sorted(told, key=lambda turn: len(turn.text))[-1:]
+            yield from moments(longest, Role.CLIENT, lambda turn, sentence: 1)
         elif place in ("start", "end"):
             for turn, sentence in said[:1] if place == "start" else said[-1:]:
                 yield Moment(turn=turn.id, quote=sentence.text, confidence=1)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ..schema.fidelity import Fidelity
 from ..schema.labels import Role
+from ..schema.moments import is_run_on
 from ..schema.narrative import Claim, Evidence, Narrative
 from ..schema.narrative import EvidenceKind as Kind
 from ..schema.report import Report
@@ -19,13 +20,12 @@ _STRENGTHS = (
 _GROWTH = (
     Kind.UNASSESSED_ALERT, Kind.CONDUCT, Kind.CONFRONTATION, Kind.RUPTURE, Kind.ADVICE,
     Kind.MISSED_DISTRESS, Kind.MISSED_CHANGE_TALK, Kind.CLOSED_QUESTIONS, Kind.LONG_INPUT,
-    Kind.MISSING_ELEMENT, Kind.STACKED_QUESTIONS, Kind.MISSING_ELEMENT,
+    Kind.MISSING_ELEMENT, Kind.STACKED_QUESTIONS,
 )  # fmt: skip
 _ALLIANCE = (Kind.RUPTURE, Kind.REPAIR, Kind.EMPATHY, Kind.COLLABORATION, Kind.GOAL)
 _RISK = (Kind.UNASSESSED_ALERT, Kind.ALERT, Kind.CONDUCT, Kind.CONCERN, Kind.INCONGRUENCE)
-_QUESTIONS = dict.fromkeys(
-    (*_RISK, *_GROWTH, Kind.CHANGE_TALK, Kind.SUSTAIN_TALK, Kind.REFLECTION, Kind.OPEN_QUESTION)
-)
+_QUESTIONS = tuple(dict.fromkeys((*_RISK, *_GROWTH, Kind.CHANGE_TALK, Kind.SUSTAIN_TALK)))
+_GOING_FURTHER = (Kind.REFLECTION, Kind.OPEN_QUESTION)
 _RESEMBLES = {"close": "is close to", "partial": "is partly that of", "deviation": "departs from"}
 _POINTS = 3
 
@@ -34,8 +34,11 @@ def compose(report: Report) -> Narrative:
     """Reads `report.evidence`."""
     evidence = report.evidence
     unrepaired = [item for item in evidence if not (item.kind == Kind.RUPTURE and item.turns[1:])]
-    growth = _pick(unrepaired, _GROWTH, _POINTS)
+    # A second missing element is worth raising only where the session fell short.
+    second = () if report.fidelity.band == "close" else (Kind.MISSING_ELEMENT,)
+    growth = _pick(unrepaired, _GROWTH + second, _POINTS)
     strengths = _strengths(report, growth)
+    to_ask_about = _QUESTIONS if report.triage.alerts else _QUESTIONS + _GOING_FURTHER
     unused = [item for item in evidence if item not in growth and item not in strengths]
     return Narrative(
         summary=list(_summary(report)),
@@ -45,7 +48,7 @@ def compose(report: Report) -> Narrative:
         risk=[_claim(item) for item in _pick(evidence, _RISK, len(_RISK))],
         questions=[
             _claim(item, question)
-            for item in _pick(unrepaired, _QUESTIONS, _POINTS)
+            for item in _pick(unrepaired, to_ask_about, _POINTS)
             if (question := wording_of(item).question)
         ],
     )
@@ -145,12 +148,14 @@ def _balance(report: Report) -> str | None:
     counts = report.fidelity.counts
     if counts is None:
         return None
+    share = f"The therapist spoke {percent(counts.talk_share)} of the words"
+    if 2 * sum(is_run_on(turn.text) for turn in report.turns) > len(report.turns):
+        return f"{share}. The transcript lacks punctuation, so the counts below are rough."
     questions = counts.open_questions + counts.closed_questions
     opened = f" ({counts.open_questions} open)" if questions else ""
     return (
-        f"The therapist spoke {percent(counts.talk_share)} of the words, with "
-        f"{count(counts.reflections, 'reflection')}, {count(questions, 'question')}{opened} "
-        f"and {count(counts.inputs, 'sentence')} of information or advice."
+        f"{share}, with {count(counts.reflections, 'reflection')}, {count(questions, 'question')}"
+        f"{opened} and {count(counts.inputs, 'sentence')} of information or advice."
     )
 
 

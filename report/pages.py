@@ -8,7 +8,7 @@ from ..schema.narrative import SECTIONS, Claim, Evidence, EvidenceKind
 from ..schema.report import Report
 from ..schema.session import Turn
 from ..schema.triage import Flag, Protocol
-from .evidence import own_labels
+from .evidence import flags_to_show, own_labels
 from .excerpts import Excerpt, claim_excerpts, flag_excerpts, focused, gist, reply_to
 from .grouping import grouped
 from .phrases import manual_title, phrasebook, title_of
@@ -89,7 +89,7 @@ def _flag_groups(report: Report) -> list[FlagGroup]:
     triage = report.triage
     shown = (
         ShownFlag(triage.flags.index(flag), flag, flag_excerpts(flag, report.turns))
-        for flag in triage.flags_by_urgency
+        for flag in flags_to_show(report)
     )
     groups = grouped(shown, lambda one: (one.flag.kind, one.flag.level))
     protocols = dict(triage.protocols)

@@ -161,7 +161,7 @@ evidence:
         question: What does this client do well, and how could you tell them so?
       Seeking collaboration:
         title: Ask permission, and ask their view
-        text: The therapist was not heard to ask permission or the client's view. Do so before informing.
+        text: No request for the client's permission or view was found. Ask before you inform.
         question: Whose agenda was this conversation, and how could you share it?
       Emphasising autonomy:
         title: Say that the choice is theirs

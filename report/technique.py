@@ -7,7 +7,16 @@ from typing import NamedTuple
 
 from ..schema.fidelity import Moment
 from ..schema.labels import Behaviour, Role, Skill, Talk
-from ..schema.moments import chance_of, client_talk, codes_of, replies, showing, shows, spoken
+from ..schema.moments import (
+    chance_of,
+    client_talk,
+    codes_of,
+    is_run_on,
+    replies,
+    showing,
+    shows,
+    spoken,
+)
 from ..schema.narrative import EvidenceKind as Kind
 from ..schema.session import Sentence, Turn
 from ..schema.text import is_backchannel, words
@@ -26,8 +35,9 @@ _HINT = 0.3
 _TAKING_UP = (Behaviour.REFLECTION, Skill.AFFIRMATION, Skill.EVOCATION, Skill.PLANNING, "open")
 _INVITED = (Skill.COLLABORATION, Skill.AUTONOMY, Skill.HOMEWORK_SET, Skill.INTERVENTION)
 _INVITING = re.compile(
-    r"\b(?:what(?! time| about| kind of \w+ do you| were you thinking)|tell me|describe|why do you"
-    r"|where (?:do|would)|how(?! about| much| many| often| long| old| (?:are|could|can) you))\b"
+    r"\b(?:what(?! time| can i| about| kind of \w+ do you| were you thinking)|tell me|describe"
+    r"|why do you|where (?:do|would)"
+    r"|how(?! about| much| many| often| long| old| (?:are|could|can) you))\b"
 )
 _ASKS_FOR_ADVICE = re.compile(
     r"\b(?:what (?:do|would) you (?:think|suggest|recommend|do)|(?:should|can|could|do|am) i\b"
@@ -50,7 +60,11 @@ def good_moments(turns: Sequence[Turn], about_change: bool) -> Iterator[Finding]
         (Kind.OPEN_QUESTION, "open", _opens_up),
     ):
         found = [
-            Finding(kind, moment, _answered_with(turns, moment, Talk.CHANGE) * about_change)
+            Finding(
+                kind,
+                _trimmed(moment, kind),
+                _answered_with(turns, moment, Talk.CHANGE) * about_change,
+            )
             for moment in showing(turns, Role.THERAPIST, label)
             if landed(turns, moment)
         ]
@@ -163,6 +177,14 @@ def _stacked_questions(turns: Sequence[Turn]) -> Iterator[Finding]:
             first, last = turn.text.find(asked[0]), turn.text.rfind(asked[-1]) + len(asked[-1])
             moment = Moment(turn=turn.id, quote=turn.text[first:last], confidence=round(surety, 3))
             yield Finding(Kind.STACKED_QUESTIONS, moment)
+
+
+def _trimmed(moment: Moment, kind: Kind) -> Moment:
+    """In a run-on stretch, a question starts at its question word."""
+    start = _INVITING.search(moment.quote)
+    if kind is Kind.OPEN_QUESTION and start and is_run_on(moment.quote):
+        return moment.model_copy(update={"quote": moment.quote[start.start() :]})
+    return moment
 
 
 def _reflects(turns: Sequence[Turn], moment: Moment) -> bool:

@@ -53,6 +53,11 @@ def strength(turn: Turn, sentence: Sentence, labels: Iterable[str]) -> float:
     )
 
 
+def is_run_on(text: str) -> bool:
+    """Whether a speech recogniser left it without punctuation."""
+    return not any(mark in text for mark in ".?!,")
+
+
 def shows(turn: Turn, labels: Sequence[str], least: float = SURE) -> bool:
     return any(strength(turn, one, labels) >= least for _, one in spoken([turn], turn.role))
 

@@ -87,7 +87,8 @@ def plain(text: str) -> str:
 
 def _is_tidy(text: str, said: str) -> bool:
     """Alone, the specialist is believed only about short, fluent sentences like those it knows."""
-    return len(words(text)) <= min(len(said.split()), _TIDY_WORDS) and "--" not in text
+    is_broken = "--" in text or text.strip("-—") != text
+    return len(words(text)) <= min(len(said.split()), _TIDY_WORDS) and not is_broken
 
 
 def _any_of(phrases: list[str]) -> re.Pattern[str]:

@@ -34,7 +34,7 @@ collaboration:
     - where (would|do|shall) (you|we)|am i (off|right|wrong)|which (of|one)|if you('d| would) like
   telling:
     - (is it|would it be|if it's) (ok|okay|all right|alright) (with you )?(if|for) (i|we|me|us)
-    - (would|do) you mind if (i|we)|with your permission
+    - (would|do) you mind if (i|we)|with your permission|if you('re| are) (interested|open to)
     - (can|could|may) i (share|offer|give you some|tell you (a|one|some))
   never: [fit together, can i (help|do for) you]
 empathetic:
@@ -55,7 +55,8 @@ supportive:
     - i('m| am) _(sorry|here|glad|with you|in your)|(we|i)('ll| will| can| are|'re) _(help|support|get through)
     - not alone|on your own|i care|i believe|hope|step at a time|your back|don't give up|want to help
     - you can do|be here|here for you|get(s)? (better|easier)|should have to|together
-  telling: [you('re| are) not alone, sorry to hear]
+  telling:
+    - you('re| are) not alone|sorry to hear|that's (\w+ )?(terrible|awful|so hard)
 validating:
   typical:
     - makes? _sense|understandabl|(natural|normal)( to| for| response| reaction|$)|no (surprise|wonder)|of course|legitimate|valid
@@ -101,6 +102,12 @@ feedback:
   never: [here today, brought you, see me, last (session|time|week), homework, diary]
 intervention:
   never: ["on a scale"]
+
+# Without punctuation, a question hides at the end of a long stretch that is coded as something else.
+open:
+  telling:
+    - tell me (a (little )?(bit )?)?(more|about)|what do you (think|make of)|how do you feel about
+    - what (would|might) (it take|be|you like)|what('s| is) (that|it) like|what brings you
 
 # What a therapist does poorly.
 advice:

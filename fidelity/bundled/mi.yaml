@@ -18,13 +18,13 @@ elements:
     description: Say back what the client means and feels, as a statement, more often than you ask.
     example: So what you're telling me is … Have I got that right?
     shown_by: [reflection]
-    fits: [change, sustain, neutral]
+    fits: [change, sustain, story]
   - name: Affirmation
     also_called: affirm|praise
     description: Notice and name the client's strengths, efforts and values.
     example: You've been open with me and given this real thought. That takes effort.
     shown_by: [affirmation]
-    fits: [change, end]
+    fits: [change, story]
   - name: Seeking collaboration
     also_called: permission|collaborat|partnership|(elicit|ask)\W(provide|offer)
     description: Ask permission before informing or advising, and ask what the client makes of it.
@@ -44,7 +44,7 @@ elements:
       change is to them.
     example: If you did decide to change this, what would be your best reasons?
     shown_by: [evocation]
-    fits: [change, sustain, end]
+    fits: [change, sustain, story]
   - name: Summarising
     description: Gather what the client has said, both sides of it, and offer it back.
     example: Let me pull together what you've told me, and you say what I've missed.

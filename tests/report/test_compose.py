@@ -84,6 +84,19 @@ def test_no_tip_discourages_direct_questions_or_firm_advice_about_danger(
     assert "sustain_talk" not in {item.kind for item in report.evidence}
 
 
+def test_without_punctuation_a_buried_question_is_found_and_the_counts_are_doubted(
+    report_of, coded
+):
+    turns = coded(
+        "T input: i have it in stock but i see it is from the hospital tell me more about that",
+        "C neutral: well i went in last week because my kidneys were bad and they kept me there",
+    )
+    report = report_of(turns)
+    (praised,) = (item for item in report.evidence if item.kind == "open_question")
+    assert praised.quote == "tell me more about that"
+    assert "lacks punctuation" in report.narrative.summary[0].text
+
+
 def test_no_part_of_a_turn_that_criticises_is_praised(report_of, coded):
     praise = "T other affirmation: It took real effort to come here today."
     assert cited(report_of(coded(WISH, praise)), "strengths") == [("affirmation", [1])]

@@ -41,7 +41,7 @@ def test_fillers_and_stutters_are_ignored():
 
 
 def test_every_witness_is_for_a_label_that_exists():
-    assert set(witnesses()) <= {*Skill, *Stance, *Talk, "distress", "danger"}
+    assert set(witnesses()) <= {*Skill, *Stance, *Talk, "open", "distress", "danger"}
     assert {name for one in witnesses().values() for name in one.in_a} <= set(Behaviour)
 
 
