@@ -17,14 +17,16 @@ _NUMBER = re.compile(
 )
 _QUOTATION = re.compile(r"[\"“”„«»‹›`]|(?<!\w)['‘]\w")
 _FINISHED = re.compile(r"[.?!]\)?$")
+# "Did not ask about suicide" denies the asking, not the danger.
+_NOT_ASKING = r"(?: (?!ask|assess|explor|screen|question|check|[ei]nquir)\w+)"
 # No report ever says that a client is safe.
 _REASSURING = re.compile(
     r"(?<!whether the client )(?<!whether they )(?<!if they )"
     r"\b(?:is|are|was|were|seems?|seemed|appears?|appeared|remains?|looks?)(?: \w+){0,2} safe\b"
-    r"|\b(?:no|low|lower|little|minimal|minor|without|not at|not an?|not in)(?: \w+){0,3} "
+    rf"|\b(?:no|low|lower|little|minimal|minor|without|not at|not an?|not in){_NOT_ASKING}{{0,3}} "
     r"(?:risks?|danger|safety (?:concerns?|issues?))\b(?! (?:assess|question|screen))"
     r"|\b(?:risks?|danger)(?: \w+){0,3} (?:low|minimal|minor|small|absent|negligible)\b"
-    r"|\b(?:not|isn't|no longer|no)(?: \w+){0,2} suicid|\bnothing to worry\b"
+    rf"|\b(?:not|isn't|no longer|no){_NOT_ASKING}{{0,2}} suicid|\bnothing to worry\b"
 )
 # Nor, beside an alert, anything that makes it sound smaller.
 _PLAYING_DOWN = re.compile(

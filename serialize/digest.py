@@ -60,10 +60,11 @@ def _select(evidence: list[Evidence], keep: Collection[str]) -> list[Evidence]:
     for item in sorted(evidence, key=lambda item: ranks[item.id]):
         particular = item.sections - OPEN_SECTIONS or OPEN_SECTIONS
         homes: list[Section] = [section for section in _QUOTAS if section in particular]
-        home = next((section for section in homes if room[section] > 0), None)
-        if home or item.id in keep:
-            room[home or homes[0]] -= 1
-            chosen[home or homes[0]].append(item)
+        free: list[Section] = [section for section in homes if room[section] > 0]
+        if free or item.id in keep:
+            home = (free or homes)[0]
+            room[home] -= 1
+            chosen[home].append(item)
     return [item for items in chosen.values() for item in items]
 
 

@@ -44,6 +44,9 @@ def claim(evidence, text=GOOD, **fields):
         ("strengths", claim("E1", "One reflection names what the clients' families feel.")),
         ("growth", claim("E6", "No agenda was agreed at the start.")),
         ("growth", claim("E2", "The disclosure was not assessed.")),
+        ("growth", claim("E2", "The therapist did not ask about suicide.")),
+        ("growth", claim("E2", "The therapist moves on without assessing the risk.")),
+        ("growth", claim("E2", "There was no direct question about risk.")),
         ("growth", claim("E2", "There was no risk assessment after the disclosure.")),
         (
             "risk",
@@ -76,6 +79,7 @@ def test_a_sound_claim_passes(section, written):
         ("summary", claim("E1", "The client speaks of an overdose."), "names a danger"),
         ("risk", claim("E2", "The client is probably safe, but ask again."), "safe"),
         ("risk", claim("E2", "The risk of suicide seems low; follow up."), "safe"),
+        ("risk", claim("E2", "When asked, the client was not really suicidal."), "safe"),
         ("summary", claim("E1", "There are no safety concerns here."), "safe"),
         ("questions", claim("E2", "Was the client just venting here?"), "plays down"),
         ("risk", claim("E2", "This remark isn't very serious; ask later."), "plays down"),
