@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..schema.session import Turn
-from ..schema.text import words
+from ..schema.text import sentences, words
 from .deidentify.lexicon import is_everyday, listed
 
 UNDETERMINED = "und"
@@ -14,6 +14,7 @@ UNDETERMINED = "und"
 _FEWEST_WORDS = 6
 _ENGLISH_SHARE = 0.6
 _PASSAGE_WORDS = 8
+_TITLES = {"mr", "mrs", "ms", "dr"}
 _SCRIPTS = {
     "ja": "[\u3040-\u30ff]",
     "zh": "[\u4e00-\u9fff]",
@@ -30,11 +31,20 @@ def detect_language(turns: Sequence[Turn]) -> str | None:
 
 def foreign_turns(turns: Sequence[Turn]) -> list[int]:
     """The ids of turns in another language, which a mostly English session can still hold."""
-    return [
-        turn.id
-        for turn in turns
-        if _language(turn.text, _PASSAGE_WORDS) not in (None, "en", UNDETERMINED)
-    ]
+    return [turn.id for turn in turns if any(map(_is_foreign, {turn.text, *sentences(turn.text)}))]
+
+
+def _is_foreign(text: str) -> bool:
+    """A short sentence must be mostly foreign words, and not just names or sounds."""
+    said = words(text)
+    if len(said) >= _PASSAGE_WORDS or _by_script(text):
+        return _language(text, _PASSAGE_WORDS) not in (None, "en", UNDETERMINED)
+    foreign = {word for word in said if len(word) > 1 and word.isalpha() and not _is_english(word)}
+    foreign -= _TITLES
+    if len(foreign) < max(2, len(said) / 2):
+        return False
+    is_list = text.count(",") + 1 >= len(foreign)
+    return (len(foreign) > 2 and not is_list) or _likeliest_other(Counter(foreign))[1] > 0
 
 
 def _language(text: str, fewest_words: int = _FEWEST_WORDS) -> str | None:

@@ -31,7 +31,7 @@ _CHAT_NOTICE = "The meeting's typed chat was not read."
 def discover(paths: Iterable[Path], exclude: Path | None = None) -> Iterator[Source]:
     """Each session once. What cannot be read is a source too, whose `read` gives the cause.
 
-    `exclude`, and any other folder of reports, is never entered.
+    `exclude` is never entered, and in any other folder of reports they are passed over.
     """
     given, found = list(map(Path, paths)), False
     for source in _Walker(exclude).walk(given):
@@ -78,10 +78,13 @@ class _Walker:
                 yield from self._archive(file, labels)
 
     def _folder(self, folder: Path) -> Iterator[Source]:
-        if folder.resolve() in self._seen or _is_output(self._list(folder)):
+        if folder.resolve() in self._seen:
             return
         self._seen.add(folder.resolve())
         files = self._files(folder)
+        if _is_output(self._list(folder)):  # it may still hold the transcripts of those reports
+            yield from self._named(folder, files)
+            return
         yield from self.sources(folder.resolve().name, files, self._label_files(folder), set(files))
         children = (entry for entry in self._list(folder) if entry.is_dir())
         yield from self.walk([child for child in children if not self._is_side_folder(child)])

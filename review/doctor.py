@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from packaging.requirements import Requirement
 
-from ..schema.adapter import SMALL_MODEL
 from ..ingest.media.models import fetch_models, has_models, whisper_name
+from ..schema.adapter import SMALL_MODEL
 from ..schema.errors import PreceptorError
 from ..schema.hub import is_cached
 from ..schema.session import Turn

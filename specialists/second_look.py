@@ -12,7 +12,7 @@ from ..schema.session import Turn
 from ..schema.specialist import Head
 from ..schema.text import is_backchannel
 
-_NEARBY_TURNS = 8
+_NEARBY_TURNS, _FARTHEST_TURNS = 8, 1000
 _SHORT_WORDS, _LONG_WORDS, _LONGEST_WORDS = 3, 40, 200
 _ASSENT = ("yeah", "yes", "right", "mm", "exactly")
 
@@ -38,8 +38,8 @@ def clues(head: Head, turns: Sequence[Turn], table: np.ndarray) -> np.ndarray:
     punctuated = any(turn.text.endswith(("?", ".")) for turn in turns)
     rows = []
     for at in own:
-        others = spoken[spoken != at]
-        nearness = np.exp(-np.minimum(abs(others - at) / _NEARBY_TURNS, 50))
+        others = spoken[(spoken != at) & (abs(spoken - at) <= _FARTHEST_TURNS)]
+        nearness = np.exp(-abs(others - at) / _NEARBY_TURNS)
         rows.append(
             [
                 *np.log(table[at] + 1e-4),

@@ -118,3 +118,19 @@ def test_language(text, language):
 def test_a_foreign_passage_in_an_english_session_is_found():
     turns = session(*[("A", ASKS), ("B", TELLS)] * 4, ("B", SPANISH)).turns
     assert (detect_language(turns), foreign_turns(turns)) == ("en", [8])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_foreign"),
+    [
+        ("Quiero quitarme la vida.", True),
+        ("Je veux mourir.", True),
+        ("I don't know how to say it in English, and I am very tired. Ich will sterben.", True),
+        ("我想死了啊", True),
+        ("Sertraline, quetiapine.", False),
+        ("Mm-hmm, uh-huh.", False),
+        ("Hi, Mr. Stowe.", False),
+    ],
+)
+def test_one_short_foreign_sentence_is_found(text, is_foreign):
+    assert bool(foreign_turns(session(("B", text)).turns)) == is_foreign

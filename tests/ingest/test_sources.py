@@ -74,7 +74,7 @@ def test_clutter_records_and_reports_are_passed_over(tmp_path):
         "a.csv": TALK,
         "sessions.csv": "session_id,phq8,notes\na,4,moved from the Tuesday clinic this term\n",
         "outcomes.csv": "ParticipantID,change\na,2\n",
-        **dict.fromkeys([".hidden.csv", "~$a.docx", "README.md", "out/x.csv", "old/x.csv"], TALK),
+        **dict.fromkeys([".hidden.csv", "~$a.docx", "README.md", "out/x.csv", "old/x.json"], TALK),
         **dict.fromkeys(["old/queue.csv", "old/index.html"], ""),
     }
     assert companions(lay_out(tmp_path, files), exclude=tmp_path / "out") == {"a": []}
@@ -212,3 +212,10 @@ def test_a_file_or_a_session_over_the_limit_is_refused(tmp_path):
     [source] = from_bytes("long.csv", (TALK + "Client,x\n" * limits.SESSION_TURNS).encode())
     with pytest.raises(InputError, match="20,000 turns"):
         source.read()
+
+
+def test_transcripts_beside_earlier_reports_are_still_found(tmp_path):
+    (tmp_path / "week1").mkdir()
+    for name in ("a.txt", "a.html", "a.json", "index.html", "queue.csv"):
+        (tmp_path / "week1" / name).write_text("Therapist: Hello.\nClient: Hello.\n")
+    assert [source.path.name for source in discover([tmp_path])] == ["a.txt"]
