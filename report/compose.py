@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..schema.fidelity import Fidelity
 from ..schema.labels import Role
 from ..schema.moments import is_run_on
 from ..schema.narrative import Claim, Evidence, Narrative
@@ -25,6 +24,8 @@ _GROWTH = (
 _ALLIANCE = (Kind.RUPTURE, Kind.REPAIR, Kind.EMPATHY, Kind.COLLABORATION, Kind.GOAL)
 _RISK = (Kind.UNASSESSED_ALERT, Kind.ALERT, Kind.CONDUCT, Kind.CONCERN, Kind.INCONGRUENCE)
 _QUESTIONS = tuple(dict.fromkeys((*_RISK, *_GROWTH, Kind.CHANGE_TALK, Kind.SUSTAIN_TALK)))
+_HARMFUL = (Kind.CONDUCT, Kind.CONFRONTATION)
+_ONE_SIDED_FROM = 0.88
 _GOING_FURTHER = (Kind.REFLECTION, Kind.OPEN_QUESTION)
 _RESEMBLES = {"close": "is close to", "partial": "is partly that of", "deviation": "departs from"}
 _POINTS = 3
@@ -38,7 +39,8 @@ def compose(report: Report) -> Narrative:
     second = () if report.fidelity.band == "close" else (Kind.MISSING_ELEMENT,)
     growth = _pick(unrepaired, _GROWTH + second, _POINTS)
     strengths = _strengths(report, growth)
-    to_ask_about = _QUESTIONS if report.triage.alerts else _QUESTIONS + _GOING_FURTHER
+    is_troubled = report.triage.alerts or report.fidelity.band == "deviation"
+    to_ask_about = _QUESTIONS if is_troubled else _QUESTIONS + _GOING_FURTHER
     unused = [item for item in evidence if item not in growth and item not in strengths]
     return Narrative(
         summary=list(_summary(report)),
@@ -126,7 +128,7 @@ def _summary(report: Report) -> Iterator[Claim]:
     evidence = report.evidence
     for item in _pick(evidence, [Kind.UNASSESSED_ALERT], 1):
         yield _claim(item, "First, a disclosure of {detail} has not been assessed.")
-    if overview := " ".join(filter(None, [_adherence(report.fidelity), _balance(report)])):
+    if overview := " ".join(filter(None, [_adherence(report), _balance(report)])):
         yield Claim(text=overview)
     for item in _pick(evidence, [Kind.RUPTURE, Kind.CHANGE_TALK, Kind.SUSTAIN_TALK], 2):
         yield _remark(item)
@@ -149,6 +151,8 @@ def _balance(report: Report) -> str | None:
     if counts is None:
         return None
     share = f"The therapist spoke {percent(counts.talk_share)} of the words"
+    if (counts.talk_share or 0) >= _ONE_SIDED_FROM:
+        return f"{share}. The client is barely heard, unless the speaker labels are wrong."
     if 2 * sum(is_run_on(turn.text) for turn in report.turns) > len(report.turns):
         return f"{share}. The transcript lacks punctuation, so the counts below are rough."
     questions = counts.open_questions + counts.closed_questions
@@ -159,11 +163,14 @@ def _balance(report: Report) -> str | None:
     )
 
 
-def _adherence(fidelity: Fidelity) -> str | None:
-    manual = manual_title(fidelity.manual)
+def _adherence(report: Report) -> str | None:
+    fidelity, manual = report.fidelity, manual_title(report.fidelity.manual)
     if fidelity.band is None:
-        return None
+        return "The session is too short to score." if fidelity.unscored == "too_short" else None
     if fidelity.basis != "coverage":
+        # The score is an average, in which one harmful remark is lost.
+        if fidelity.band == "close" and _pick(report.evidence, _HARMFUL, 1):
+            return f"On average the style is close to {manual}, but a remark needs your attention."
         return f"The style {_RESEMBLES[fidelity.band]} {manual}."
     absent = [element.name for element in fidelity.elements if not element.turns]
     total = len(fidelity.elements)

@@ -9,7 +9,7 @@ from ..schema.narrative import EvidenceKind as Kind
 from ..schema.report import Report
 from ..schema.session import Turn
 from ..schema.triage import Flag
-from .findings import findings, grave_turns, is_about_change
+from .findings import findings, grave_turns
 from .phrases import phrasebook
 from .technique import Finding
 
@@ -117,7 +117,9 @@ def _from_finding(finding: Finding) -> Evidence:
 def _missing_elements(report: Report) -> Iterator[Evidence]:
     """Only where the session was meant to follow the manual, and was long enough to."""
     fidelity, grave = report.fidelity, grave_turns(report)
-    if fidelity.manual == "mi" and not is_about_change(report):
+    # Beside an alert or a harmful remark, a missing affirmation is beside the point.
+    has_misconduct = any(flag.kind is RiskKind.CONDUCT for flag in report.triage.flags)
+    if fidelity.manual == "mi" and (report.triage.alerts or has_misconduct):
         return
     teachable_first = sorted(fidelity.elements, key=lambda element: element.example is None)
     for element in teachable_first if fidelity.score is not None else ():

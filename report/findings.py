@@ -12,6 +12,7 @@ from ..schema.wording import is_worded_as
 from .technique import Finding, change_moments, good_moments, is_examining, is_model, poor_moments
 
 _GRAVE_TURNS = 4
+_RUN_ON_PRAISE_FROM = 0.75
 _SKILLS = {
     Kind.AFFIRMATION: [Skill.AFFIRMATION],
     Kind.AUTONOMY: [Skill.AUTONOMY],
@@ -24,13 +25,13 @@ _STRAINS = {"withdrawal": "withdraws", "confrontation": "objects to how the sess
 
 
 def findings(report: Report) -> list[Finding]:
-    turns, about_change = report.turns, is_about_change(report)
-    grave = grave_turns(report)
+    turns, about_change = report.turns, _is_about_change(report)
+    grave, is_mi = grave_turns(report), report.fidelity.manual == "mi"
     faults = [
         finding
         for finding in (
             *poor_moments(turns, about_change),
-            *_strains(report.alliance, turns, report.fidelity.manual == "mi"),
+            *_strains(report.alliance, turns, is_mi),
             *(change_moments(turns) if about_change else ()),
         )
         if finding.kind in _ALWAYS_A_FAULT or grave.isdisjoint([finding.moment.turn, *finding.then])
@@ -49,19 +50,25 @@ def findings(report: Report) -> list[Finding]:
             for one in praise
             if one.moment.turn not in tainted
             and is_model(one.moment, turns[one.moment.turn])
-            and _is_borne_out(one)
+            and _is_borne_out(one, is_mi)
             and not (one.kind is Kind.AUTONOMY and one.moment.turn in grave)
         ),
     ]
 
 
-def _is_borne_out(praise: Finding) -> bool:
-    """In run-on speech the skills specialist is too often wrong to be believed alone."""
-    skills, quote = _SKILLS.get(praise.kind), praise.moment.quote
-    return not (skills and is_run_on(quote)) or any(is_worded_as(one, quote) for one in skills)
+def _is_borne_out(praise: Finding, is_mi: bool) -> bool:
+    """In run-on speech the specialists are too often wrong to be believed alone."""
+    quote = praise.moment.quote
+    if not is_run_on(quote):
+        return True
+    if skills := _SKILLS.get(praise.kind):
+        return any(is_worded_as(skill, quote) for skill in skills)
+    if praise.kind is Kind.ELEMENT:
+        return not is_mi
+    return praise.moment.confidence >= _RUN_ON_PRAISE_FROM
 
 
-def is_about_change(report: Report) -> bool:
+def _is_about_change(report: Report) -> bool:
     """Beside an alert, reluctance is not something to roll with, nor the choice the client's."""
     return report.fidelity.manual == "mi" and not report.triage.alerts
 

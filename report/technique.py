@@ -39,6 +39,7 @@ _INVITING = re.compile(
     r"|why do you|where (?:do|would)"
     r"|how(?! about| much| many| often| long| old| (?:are|could|can) you))\b"
 )
+_ANYTHING = re.compile(r"\bis there (?:any|some)thing\b", re.IGNORECASE)  # closed in form alone
 _ASKS_FOR_ADVICE = re.compile(
     r"\b(?:what (?:do|would) you (?:think|suggest|recommend|do)|(?:should|can|could|do|am) i\b"
     r"|any (?:\w+ )?(?:advice|ideas|tips|suggestions)|my options|(?:can|could) you (?:tell|help))"
@@ -141,6 +142,7 @@ def _closed_runs(turns: Sequence[Turn]) -> Iterator[Finding]:
         return (
             chance_of(turn, Behaviour.REFLECTION) < _HINT
             and shows(turn, ["closed"], 0.5)
+            and not _ANYTHING.search(turn.text)
             and not shows(turn, ["open", Behaviour.REFLECTION], 0.5)
             and _answer_words(turns, turn.id) <= _SHORT_ANSWER_WORDS
         )

@@ -19,7 +19,7 @@ autonomy:
   in_a: [reflection, input, other]
   typical:
     - you('re| are) (the|in charge|in control|free)|only you|yours\b|know (\w+ )?best|final say
-    - you (\w+ ){0,3}(decide|choose|choice|set the)|don't have to|your (\w+ )?(life|pace|terms|hands)
+    - you (\w+ ){0,3}(decide|choose|choice|set the)|don't have to|your own life|your (\w+ )?(pace|terms|hands)
     - (not|never|don't|can't|won't|nobody|no one) _(make|force|tell|push|pressure|decide for) you
     - up to (you|the)|no pressure|respect (that|your|whatever)
   telling:
@@ -52,7 +52,7 @@ empathetic:
   never: ["(worries|concerns|scares) me", "i('m| am) _(worried|concerned|afraid)", "can't believe"]
 supportive:
   typical:
-    - i('m| am) _(sorry|here|glad|with you|in your)|(we|i)('ll| will| can| are|'re) _(help|support|get through)
+    - i('m| am) _(sorry|here|with you|in your)|(we|i)('ll| will| can| are|'re) _(help|support|get through)
     - not alone|on your own|i care|i believe|hope|step at a time|your back|don't give up|want to help
     - you can do|be here|here for you|get(s)? (better|easier)|should have to|together
   telling:

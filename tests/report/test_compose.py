@@ -97,6 +97,13 @@ def test_without_punctuation_a_buried_question_is_found_and_the_counts_are_doubt
     assert "lacks punctuation" in report.narrative.summary[0].text
 
 
+def test_a_good_average_does_not_hide_a_harmful_remark(report_of, coded):
+    listening = ["T reflection: It matters a great deal to you.", WISH] * 12
+    report = report_of(coded(*listening, "T other: Oh, just get over it."))
+    assert report.fidelity.band == "close"
+    assert "but a remark needs your attention" in report.narrative.summary[0].text
+
+
 def test_no_part_of_a_turn_that_criticises_is_praised(report_of, coded):
     praise = "T other affirmation: It took real effort to come here today."
     assert cited(report_of(coded(WISH, praise)), "strengths") == [("affirmation", [1])]
