@@ -33,7 +33,7 @@ def revised(head: Head, turns: Sequence[Turn], table: np.ndarray) -> np.ndarray:
 
 def clues(head: Head, turns: Sequence[Turn], table: np.ndarray) -> np.ndarray:
     """A row for each turn of the head's role; NaN where a clue is absent."""
-    own = np.flatnonzero([turn.role is head.role for turn in turns])
+    own = [at for at, turn in enumerate(turns) if turn.role is head.role]
     spoken = np.array([at for at in own if not is_backchannel(turns[at].text)], dtype=int)
     punctuated = any(turn.text.endswith(("?", ".")) for turn in turns)
     rows = []

@@ -43,7 +43,8 @@ def cut_windows(tokenizer: Tokenizer, passages: Sequence[Passage]) -> list[Windo
         before.truncate(_BEFORE_TOKENS, direction="left")
         text.truncate(WINDOW_TOKENS)
         for piece in (text, *text.overflowing):
-            whole = tokenizer.post_process(*((before, piece) if len(before) else (piece,)))
+            pair = (before, piece) if len(before) else (piece, None)
+            whole = tokenizer.post_process(pair[0], pair[1])
             # Counted from the end, so that the closing separator keeps an empty text in focus.
             outside = len(whole) - len(piece) - 1
             focus = [False] * outside + [True] * (len(piece) + 1)

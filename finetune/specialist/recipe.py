@@ -18,7 +18,7 @@ class Recipe(Record):
     encoder: str = BUNDLED_ENCODER
     architecture: str = "mean"
     epochs: int = Field(default=4, ge=1)
-    learning_rate: float = Field(1e-3, gt=0)
+    learning_rate: float = Field(default=1e-3, gt=0)
     rank: int = Field(default=16, ge=1)
     batch_tokens: int = Field(default=1024, ge=64)
     loss: Loss = "stratified"
