@@ -10,7 +10,7 @@ from typing import Literal
 
 from ..schema.adapter import CARD_FILE, SMALL_MODEL, AdapterCard
 from ..schema.errors import SettingsError, WriterError
-from ..schema.hub import is_cached
+from ..schema.hub import locate
 from ..schema.prompts import PROMPT_VERSION
 from ..schema.settings import DEFAULT_MODEL, WriterSettings
 from .urls import checked_url
@@ -66,11 +66,7 @@ class ModelChoice:
     @property
     def weights(self) -> str:
         """`base`, or its folder once it is downloaded, so that no library asks the Hub again."""
-        from huggingface_hub import hf_hub_download
-
-        if not is_cached(self.base):
-            return self.base
-        return str(Path(hf_hub_download(self.base, "config.json", local_files_only=True)).parent)
+        return locate(self.base)
 
     @property
     def tokenizer(self) -> str:

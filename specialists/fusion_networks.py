@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel
 
-from ..schema.hub import is_cached
+from ..schema.hub import locate
 
 WIDTH, ATTENTION_HEADS = 256, 8
 _CHUNK_SAMPLES, _SHORTEST_SAMPLES = 160_000, 1_600  # at 16 kHz
@@ -21,8 +21,7 @@ class AudioEncoder:
 
     def __init__(self, name: str, layers: int | None = None) -> None:
         """The first `layers` hold the prosody; later ones turn to the words, and cost time."""
-        offline = is_cached(name, beside="config.json")
-        self.model = AutoModel.from_pretrained(name, dtype=torch.float32, local_files_only=offline)
+        self.model = AutoModel.from_pretrained(locate(name, "config.json"), dtype=torch.float32)
         self.model.encoder.layers = self.model.encoder.layers[:layers]
         self.model.config.num_hidden_layers = len(self.model.encoder.layers)
         self.model.eval().to("cuda" if torch.cuda.is_available() else "cpu")

@@ -7,9 +7,9 @@ import psutil
 import torch
 from transformers import AutoConfig, AutoModelForCausalLM
 
+from ...schema.hub import locate
 from ...serving.loading import loading
 from .config import Config
-from .model import locate
 
 GIB = 1 << 30
 T4_GIB = 14.0

@@ -6,10 +6,9 @@ import torch
 from peft import LoraConfig, get_peft_model
 from transformers import AutoModelForCausalLM, set_seed
 
-from ...schema.hub import import_bitsandbytes
+from ...schema.hub import import_bitsandbytes, locate
 from ...serialize.tokens import PromptTokenizer
 from ...serving.loading import gpu_dtype, loading, nf4
-from ...serving.models import ModelChoice
 from .config import Config
 from .kernels import ATTENTION, fuse_lora
 
@@ -19,11 +18,6 @@ def compute_dtype(config: Config) -> torch.dtype:
         return getattr(torch, config.precision)
     on_cpu = "bfloat16" if torch.cpu._is_avx512_bf16_supported() else "float32"
     return getattr(torch, gpu_dtype() or on_cpu)
-
-
-def locate(model: str) -> str:
-    """Given a Hub id, PEFT would ask the Hub about it at every checkpoint."""
-    return ModelChoice("transformers", model).weights
 
 
 def load_tokenizer(model: str) -> PromptTokenizer:

@@ -14,7 +14,7 @@ from safetensors.numpy import save_file
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
-from ...schema.hub import is_cached
+from ...schema.hub import locate
 from ...specialists.encoder import GRAPH, TENSORS, TOKENIZER
 from ...specialists.quantise import quantise
 
@@ -22,7 +22,7 @@ from ...specialists.quantise import quantise
 def load_encoder(name: str) -> Any:
     """The encoder with its weights rounded as they will ship, so that training allows for it."""
     model = AutoModel.from_pretrained(
-        name, local_files_only=is_cached(name), attn_implementation="eager", dtype=torch.float32
+        locate(name), attn_implementation="eager", dtype=torch.float32
     )
     if hasattr(model, "pooler"):
         model.pooler = None
@@ -133,6 +133,6 @@ def export_encoder(name: str, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     save_file(tensors, folder / TENSORS)
     (folder / GRAPH).write_bytes(graph.SerializeToString())
-    AutoTokenizer.from_pretrained(name, local_files_only=is_cached(name)).backend_tokenizer.save(
+    AutoTokenizer.from_pretrained(locate(name)).backend_tokenizer.save(
         str(folder / TOKENIZER), pretty=False
     )
