@@ -5,6 +5,8 @@ from contextlib import closing
 
 import pytest
 
+from preceptor.finetune.qlora.alpaca import export_alpaca
+from preceptor.finetune.qlora.config import Config
 from preceptor.review import review
 from preceptor.schema.adapter import SMALL_MODEL
 from preceptor.schema.settings import WriterSettings
@@ -96,3 +98,13 @@ def test_review_writes_a_cited_narrative_through_it(url, root, tmp_path):
         SMALL_MODEL,
         True,
     )
+
+
+def test_it_can_be_the_teacher_of_another_adapter(url, root, tmp_path):
+    session = tmp_path / "short.csv"
+    lines = (root / "examples/sessions/good_mi.csv").read_text().splitlines(keepends=True)
+    session.write_text("".join(lines[:17]))
+    [lesson] = export_alpaca([session], tmp_path / "out", Config(teacher=url)).train.exchanges
+    assert lesson.origin == "teacher's reports"
+    cited = [claim["on"] for claims in json.loads(lesson.output).values() for claim in claims]
+    assert cited and all(label in lesson.input for label in cited)
