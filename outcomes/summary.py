@@ -127,9 +127,10 @@ def _fields(name: str, estimate: Estimate) -> dict:
 
 def _verdict(baselines: dict[str, Baseline], outcome: str) -> str:
     if not baselines[MEAN_ONLY].beaten:
+        how = "not clearly" if (baselines[MEAN_ONLY].gain or 0) > 0 else "no"
         return (
-            f"The model does not beat the baseline: it predicts {outcome} no better than the mean "
-            "does, as far as these sessions can show."
+            f"The model does not beat the baseline: its predictions of {outcome} are {how} better "
+            "than the mean."
         )
     if not baselines[SENTIMENT_ONLY].beaten:
         return (
