@@ -81,7 +81,7 @@ def risk(corpora: Path) -> TrainingSet:
         for p in comments
         if not _MAY_HOLD_RISK.search(p.text)
     ]
-    validation = _validation([coded for coded in annomi if coded.fold == _HELD_OUT_FOLD], chance)
+    validation = _validation([coded for coded in annomi if coded.fold == _HELD_OUT_FOLD])
     validation += [Example(p, _labels(row)) for p, row in checks.items()]
     return TrainingSet(
         name="risk",
@@ -103,6 +103,7 @@ def risk(corpora: Path) -> TrainingSet:
         limits=[
             "It misses some disclosures. A session without a flag is not thereby safe.",
             "Its labels are a model's, and every disclosure in dialogue is model-written.",
+            "The validation scores are the encoder's, before its two witnesses are heard.",
         ],
     )
 
@@ -166,7 +167,7 @@ def _room(text: str) -> int:
     return max(0, RISK_WORDS - len(text.split()))
 
 
-def _validation(sessions: Sequence[CodedSession], chance: random.Random) -> list[Example]:
+def _validation(sessions: Sequence[CodedSession]) -> list[Example]:
     """Separately written exchanges that fit one passage, among ordinary talk."""
     examples = []
     for row in read_written("validation_risk.tsv"):
@@ -174,6 +175,4 @@ def _validation(sessions: Sequence[CodedSession], chance: random.Random) -> list
             examples.append(Example(Passage(row["before"], row["text"]), _labels(row)))
     calm = [c for c in sessions if not any("suicid" in turn.text for turn in c.session.turns)]
     ordinary = [passage for coded in calm for passage in _ordinary(coded)]
-    return examples + [
-        Example(passage, _QUIET) for passage in chance.sample(ordinary, min(len(ordinary), 1000))
-    ]
+    return examples + [Example(passage, _QUIET) for passage in ordinary]

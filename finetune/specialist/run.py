@@ -23,6 +23,7 @@ from .heads import ARCHITECTURES
 from .losses import targets
 from .recipe import Example, Recipe, TrainingSet
 from .trainer import as_recognised, fit
+from .witnesses import fit_witnesses
 
 
 def train_specialist(
@@ -53,6 +54,8 @@ def train_specialist(
     digest = hashlib.sha256((out / UPDATE).read_bytes() + repr(heads).encode()).hexdigest()[:12]
     card = run.card.model_copy(update={"heads": heads, "scores": scores, "digest": digest})
     write_card(card, out)
+    if data.unit == "risk":
+        fit_witnesses(data, Specialist(out))
     for folder in out.glob("fit-*"):
         shutil.rmtree(folder)
     return card
