@@ -24,6 +24,12 @@ test: .venv/all
 	$(BIN)/pyright
 	$(BIN)/pytest
 
+# Hours on two cores, which should be otherwise idle. Most read the corpora in ../shared/data.
+BENCHMARKS ?= review deidentify pooling recordings clinic outcomes training generation \
+	misc_codes risk architectures fusion
+benchmarks: .venv/all
+	for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python benchmarks/$$name.py || exit; done
+
 # CORPORA is a folder that `preceptor download` has filled.
 specialists: .venv/core
 	for name in conversation sentences emotions risk; do \
