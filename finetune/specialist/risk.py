@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...ingest.corpora import read_coded
 from ...schema.labels import ALERT_KINDS, CONCERN_KINDS, Act, Level, Role
-from ...schema.session import CodedSession
+from ...schema.session import CodedSession, Turn
 from ...schema.specialist import Head
 from ...schema.text import is_backchannel, sentences
 from ...specialists.passages import RISK_WORDS, risk_passages
@@ -17,7 +17,7 @@ from .recipe import Example, TrainingSet
 from .reddit import REDDIT, reddit_users
 from .risk_frames import crossed_rows
 from .turns import ANNOMI, seen
-from .written import WRITTEN, digest, labelled, read_written, several
+from .written import FOLDER, WRITTEN, digest, labelled, read_written, several
 
 _QUIET = {"level": ("quiet",), "act": ()}
 _KINDS = (*ALERT_KINDS, *CONCERN_KINDS)
@@ -76,6 +76,7 @@ def risk(corpora: Path) -> TrainingSet:
         if p not in checks
     ]
     examples += [Example(p, _QUIET, share=0.1 if is_backchannel(p.text) else 0.5) for p in ordinary]
+    examples += [Example(passage, _QUIET) for passage in written_talk()]
     examples += [
         Example(p, _QUIET, share=0.25 if _LOOKS_ALARMING.search(p.text) else 0.015)
         for p in comments
@@ -120,6 +121,14 @@ def _everyday_sentences() -> Iterator[dict[str, str]]:
         is_doubtful = "confrontation" in row.get("skills", "") or "safe" in text
         if not is_doubtful and not _MAY_HOLD_RISK.search(text):
             yield {"level": "quiet", "kind": "", "before": "", "text": text}
+
+
+def written_talk() -> Iterator[Passage]:
+    """Whole fictional sessions with no risk in them, full of vivid and oblique remarks."""
+    for path in sorted(FOLDER.glob("ordinary_*.txt")):
+        lines = filter(None, path.read_text(encoding="utf-8").splitlines())
+        turns = [Turn(id=at, speaker=line[0], text=line[3:]) for at, line in enumerate(lines)]
+        yield from (passage for _, _, passage in risk_passages(turns))
 
 
 def _ordinary(coded: CodedSession) -> Iterator[Passage]:
