@@ -128,7 +128,8 @@ def _info(table: Table, row: Row, day_first: bool | None) -> SessionInfo:
         "attributes": {
             column: cell
             for column, cell in row.cells.items()
-            if column in table.headings and column not in SESSION_COLUMNS and row.value(column)
+            if column in table.headings and column not in SESSION_COLUMNS
+            if row.value(column) or cell.lower() == "none"  # a finding, as in "risk: none"
         },
     }
     try:

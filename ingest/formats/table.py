@@ -96,7 +96,7 @@ def split_sessions(table: Table) -> dict[str, list[Row]]:
     """Rows by session id, which is "" if there is none. An empty id repeats the one above."""
     sessions: dict[str, list[Row]] = {}
     session_id = ""
-    for row in _join_wrapped(table):
+    for row in _join_wrapped(table) if "text" in table.columns else table.rows:
         session_id = row["session_id"] or session_id
         sessions.setdefault(session_id, []).append(row)
     # A column of whole numbers comes back from a data frame as 1.0, 2.0 and so on.
