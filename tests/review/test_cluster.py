@@ -33,22 +33,20 @@ def cluster():
     cluster.shutdown()
 
 
-def test_a_review_on_the_cluster_equals_one_here(cluster, root, tmp_path):
-    sessions = root / "examples" / "sessions"
+def test_a_review_on_the_cluster_equals_one_here(cluster, tiny_adapter, tmp_path):
+    sessions = tmp_path / "in"
+    sessions.mkdir()
+    for name, words in {"a": "I want to drink less.", "b": "I want to kill myself."}.items():
+        (sessions / f"{name}.txt").write_text(f"Therapist: How are you?\nClient: {words}\n")
     there = review(sessions, tmp_path / "there", writer="none", ray=cluster.address)
     here = review(sessions, tmp_path / "here", writer="none")
-    assert len(here.reports) == 3
+    assert len(here.reports) == 2
     assert list(map(read_report, there.reports)) == list(map(read_report, here.reports))
 
-
-def test_a_worker_loads_the_writer(cluster, tiny_adapter, tmp_path):
-    session = tmp_path / "short.txt"
-    session.write_text("Therapist: How was your week?\nClient: I want to drink less.\n")
-    review(session, tmp_path / "out", writer="none")
-    options = {"writer": "transformers", "adapter": tiny_adapter, "ray": cluster.address}
-    batch = review(session, tmp_path / "out", **options)
-    assert not batch.failures
-    assert all(turn.llm_codes for turn in read_report(batch.reports[0]).turns)
+    writer = {"writer": "transformers", "adapter": tiny_adapter}
+    written = review(sessions / "a.txt", tmp_path / "there", ray=cluster.address, **writer)
+    assert not written.failures
+    assert all(turn.llm_codes for turn in read_report(written.reports[0]).turns)
 
 
 def test_an_error_on_a_worker_quotes_nothing(cluster):

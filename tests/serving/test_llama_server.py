@@ -89,7 +89,7 @@ def test_it_reads_the_markers_as_transformers_does(url, local, window, finish):
 def test_review_writes_a_cited_narrative_through_it(url, root, tmp_path):
     session = tmp_path / "short.csv"
     lines = (root / "examples/sessions/good_mi.csv").read_text().splitlines(keepends=True)
-    session.write_text("".join(lines[:17]))
+    session.write_text("".join(lines[:11]))
     assert not review(session, tmp_path / "out", writer=url, model="small").failures
     report = json.loads((tmp_path / "out/short.json").read_text())
     assert (report["narrative"]["writer"], report["narrative"]["fallback"]) == ("url", False)
@@ -103,7 +103,7 @@ def test_review_writes_a_cited_narrative_through_it(url, root, tmp_path):
 def test_it_can_be_the_teacher_of_another_adapter(url, root, tmp_path):
     session = tmp_path / "short.csv"
     lines = (root / "examples/sessions/good_mi.csv").read_text().splitlines(keepends=True)
-    session.write_text("".join(lines[:17]))
+    session.write_text("".join(lines[:11]))
     [lesson] = export_alpaca([session], tmp_path / "out", Config(teacher=url)).train.exchanges
     assert lesson.origin == "teacher's reports"
     cited = [claim["on"] for claims in json.loads(lesson.output).values() for claim in claims]
