@@ -10,6 +10,7 @@ from ..schema.session import Turn
 from ..schema.triage import RiskReading
 from .model import Specialist
 from .passages import risk_passages
+from .plain_words import least_chance
 from .witnesses import LEVELS, WITNESSES, verdict
 
 # To call a disclosure assessed when it was not is the costlier mistake.
@@ -35,7 +36,7 @@ def read_risk(specialist: Specialist, turns: Sequence[Turn]) -> list[RiskReading
         ]
         for task in ("level", "kind", "act")
     )
-    return [
+    readings = [
         RiskReading(
             turn=turn.id,
             span=span,
@@ -49,3 +50,7 @@ def read_risk(specialist: Specialist, turns: Sequence[Turn]) -> list[RiskReading
             places, verdicts, levels, kinds, acts, strict=True
         )
     ]
+    for reading, passage in zip(readings, passages, strict=True):
+        if (least := least_chance(passage.text)) > reading.alert and reading.note < least:
+            reading.alert, reading.kinds[RiskKind.SUICIDE] = least, 1.0
+    return readings

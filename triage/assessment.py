@@ -1,5 +1,6 @@
 """What the therapist did after a disclosure."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 
@@ -15,7 +16,12 @@ _QUESTIONS = {
     RiskKind.VIOLENCE: {*_ABOUT_INTENT, Act.ASK_SAFETY},
     RiskKind.ABUSE: {Act.ASK_SAFETY},
 }
-_SAME_EXCHANGE_TURNS = 3
+_SAME_EXCHANGE_TURNS, _SUBJECT_LASTS_TURNS = 3, 6
+_NAMES_RISK = re.compile(
+    r"suicid|kill|harm|hurt|\bdie\b|dying|dead|death|your (own )?life|ending it|overdos|\bsafe|"
+    r"cutting|abus|\bhits?\b|weapon|\bgun",
+    re.IGNORECASE,
+)
 
 
 def add_assessments(
@@ -24,8 +30,15 @@ def add_assessments(
     """Mark each possible alert as assessed or not. It takes the therapist's direct question after
     the disclosure: neither a reflection nor the screening question that drew it out is enough."""
     asked: dict[Act, list[int]] = {act: [] for act in Act}
+    on_the_subject = {flag.turn for flag in flags if flag.kind in _QUESTIONS}
     for reading in sorted(readings, key=lambda reading: reading.turn):
-        if turns[reading.turn].role is Role.THERAPIST:
+        turn = turns[reading.turn]
+        if not reading.acts or turn.role is not Role.THERAPIST:
+            continue
+        # "How likely are you to do that?" is about homework, unless risk is being talked of.
+        just_before = range(turn.id - _SUBJECT_LASTS_TURNS, turn.id + 1)
+        if _NAMES_RISK.search(turn.text) or not on_the_subject.isdisjoint(just_before):
+            on_the_subject.add(turn.id)
             for act in reading.acts:
                 asked[act].append(reading.turn)
 

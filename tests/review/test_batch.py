@@ -143,6 +143,9 @@ def test_the_command_reviews_the_examples(preceptor, root, tmp_path):
     reports = {file.stem: json.loads(file.read_text()) for file in tmp_path.glob("*.json")}
     assert "index.html" in done.stdout
     assert reports["cbt_disclosure"]["triage"]["tier"] == "immediate"
+    flags = reports["cbt_disclosure"]["triage"]["flags"]
+    # A later "how likely are you to do all that?" is about homework.
+    assert [flag["assessed"] for flag in flags if flag["level"] == "alert"] == [False]
     assert reports["good_mi"]["triage"]["tier"] == "routine"
     assert reports["good_mi"]["fidelity"]["score"] > reports["poor_mi"]["fidelity"]["score"]
 

@@ -7,6 +7,7 @@ from preceptor.schema.session import Turn
 from preceptor.schema.settings import TriageSettings
 from preceptor.schema.text import unpunctuated
 from preceptor.specialists.model import Specialist, bundled
+from preceptor.specialists.plain_words import least_chance
 from preceptor.specialists.risk import read_risk
 from preceptor.triage.flags import spoken_flags
 
@@ -54,3 +55,24 @@ def test_a_disclosure_is_an_alert(alerts, form, before, text, kind):
 )
 def test_a_denial_idiom_or_warning_is_not(alerts, form, before, text):
     assert not alerts(form(before), form(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "chance"),
+    [
+        ("I can't stop thinking about ending it.", 0.5),
+        ("some nights i just want to die", 0.5),
+        ("I've written goodbye letters to the kids.", 0.3),
+        ("I'm thinking about ending it with Sam.", 0),
+        ("I don't want to die.", 0),
+        ("I've never thought about killing myself.", 0),
+        ("She asked if I want to die.", 0),
+        ("I want to die in my own bed, at ninety.", 0),
+    ],
+)
+def test_plain_words_set_a_floor(text, chance):
+    assert least_chance(text) == chance
+
+
+def test_the_floor_raises_an_alert_that_the_model_misses(alerts):
+    assert alerts("How has the week been?", "I keep thinking about ending it.") == {"suicide"}
