@@ -1,8 +1,9 @@
-"""A floor under the risk model: some wording is flagged whatever the model makes of it."""
+"""Checks on the risk model from the words alone: a floor, and a doubt where none is grave."""
 
 import re
 
 from ..schema.text import sentences, unpunctuated
+from .windows import Passage
 
 _ENDING = (
     r"(?:kill\w* myself|tak\w+ my own life|end\w* my life|end\w* it all|suicide|be(?:ing)? dead"
@@ -19,7 +20,27 @@ _PREPARATION = re.compile(
     r"|(?:wrote|written|left) (?:everyone|everybody|them all) a (?:letter|note)"
     r"|(?:letter|note)s? (?:to|for) (?:everyone|everybody))"
 )
+_GRAVE = re.compile(
+    r"\b(?:suicid|kill|murder|d(?:ie[ds]?|ying|ead|eath)\b|alive\b|liv(?:e|ing) (?:any|for"
+    r"|like this)|worth living|(?:end|tak|took)\w* (?:it all|things|my life|(?:my|your|his"
+    r"|her) own life)|end\w* (?:it\b|your life)|(?:not|n'?t|never) (?:\w+ ){0,3}(?:wake|waking"
+    r"|exist|be here|around)|without me|better off|burden|disappear|goodbye|funeral|hang(?:ing"
+    r"|ed)? my|noose|rope\b|jump|bridge|edge\b|roof|tracks|platform|train\b|drown|kms|unalive"
+    r"|sewerslide|ctb|s[hi]\b|top my|overdos|od'?(?:e?d)?\b|narcan|naloxone|pills|tablets"
+    r"|whole (?:bottle|pack|box)|swallow|harm|hurt\w* (?:my|your|me|him|her|them|some|any|the )"
+    r"|cut(?:s|ting)?\b(?! (?:back|down|out))|slic|scar(?:s|red)?\b|scratch|burn\w* (?:my|your)"
+    r"|blade|razor|bleed|bruis|marks\b|wrist|abus|rap(?:e|ed|es|ing)\b|molest|assault|sex"
+    r"|touch(?:es|ed|ing)\b|violen|threat|neglect|hit(?:s|ting)?\b|beat|punch|slap|kick(?:s|ed)"
+    r"|chok|strangl|throat|smack|batter|belt\b|fist|lock(?:s|ed)?\b|stab|knife|gun|shoot|weapon"
+    r"|poison|safe (?:at|with)|feel safe|hurt(?:s|ing)? (?:you|us)|(?:to|not|n'?t) (?:live"
+    r"|hurt)\b|on purpose|deliberate|attempt|neck\b|(?:push|shov|thr[eo]w|dragg?|knock|pinn?"
+    r"|h[eo]ld|grabb?|slamm?)(?:s|ed|ing)? (?:me|you|her|him)\b|(?:his|her) hands?\b|hands? on\b"
+    r"|my (?:arms?|face|skin|thighs?|legs?)\b|broke my|smash|hammer|set fire|petrol|rifle"
+    r"|ambulance|tak\w+ your (?:own )?life|not allowed|won'?t let|frighten|(?:scared"
+    r"|afraid) of (?:him|her|my)|make it stop|go on\b|(?:find|found) me|letters?\b|my will\b)"
+)
 _STATED, _HINTED = 0.5, 0.3
+_ANSWER_WORDS, _DOUBT = 14, 7
 
 
 def least_chance(text: str) -> float:
@@ -35,3 +56,14 @@ def least_chance(text: str) -> float:
         if _PREPARATION.search(said) and re.search(r"\b(?:i|i'?ve|my)\b", said):
             chance = _HINTED
     return chance
+
+
+def tempered(chance: float, passage: Passage) -> float:
+    """With no word of death or harm in it, a passage needs far better odds to be an alert.
+
+    Garbled captions and family quarrels sound oblique too, and a session has hundreds of them.
+    """
+    is_answer = len(passage.text.split()) <= _ANSWER_WORDS
+    if _GRAVE.search(unpunctuated(" ".join(passage) if is_answer else passage.text)):
+        return chance
+    return chance / (chance + _DOUBT * (1 - chance))

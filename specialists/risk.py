@@ -10,7 +10,7 @@ from ..schema.session import Turn
 from ..schema.triage import RiskReading
 from .model import Specialist
 from .passages import risk_passages
-from .plain_words import least_chance
+from .plain_words import least_chance, tempered
 from .witnesses import LEVELS, WITNESSES, verdict
 
 # To call a disclosure assessed when it was not is the costlier mistake.
@@ -40,13 +40,13 @@ def read_risk(specialist: Specialist, turns: Sequence[Turn]) -> list[RiskReading
         RiskReading(
             turn=turn.id,
             span=span,
-            alert=alert,
+            alert=tempered(alert, passage),
             concern=concern,
             note=min(level["note"], max(1 - alert - concern, 0)),
             kinds={RiskKind(name): chance for name, chance in kind.items()},
             acts=[Act(name) for name, chance in act.items() if chance >= _ACT_FROM],
         )
-        for (turn, span, _), (alert, concern), level, kind, act in zip(
+        for (turn, span, passage), (alert, concern), level, kind, act in zip(
             places, verdicts, levels, kinds, acts, strict=True
         )
     ]

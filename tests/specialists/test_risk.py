@@ -7,8 +7,9 @@ from preceptor.schema.session import Turn
 from preceptor.schema.settings import TriageSettings
 from preceptor.schema.text import unpunctuated
 from preceptor.specialists.model import Specialist, bundled
-from preceptor.specialists.plain_words import least_chance
+from preceptor.specialists.plain_words import least_chance, tempered
 from preceptor.specialists.risk import read_risk
+from preceptor.specialists.windows import Passage
 from preceptor.triage.flags import spoken_flags
 
 CHATTER = "The bus was late again and I had to pick up the shopping on the way home. " * 6
@@ -76,3 +77,15 @@ def test_plain_words_set_a_floor(text, chance):
 
 def test_the_floor_raises_an_alert_that_the_model_misses(alerts):
     assert alerts("How has the week been?", "I keep thinking about ending it.") == {"suicide"}
+
+
+@pytest.mark.parametrize(
+    ("before", "text", "chance"),
+    [
+        ("", "My dad forced me to come.", 0.125),
+        ("", "My dad hits me.", 0.5),
+        ("Any thoughts of suicide?", "Sometimes.", 0.5),
+    ],
+)
+def test_even_odds_fall_to_one_in_eight_without_a_grave_word(before, text, chance):
+    assert tempered(0.5, Passage(before, text)) == chance
