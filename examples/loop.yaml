@@ -3,7 +3,7 @@ model: small
 rank: 12
 learning_rate: 8.0e-4
 warmup_share: 0.05
-epochs: 1
+epochs: 2
 batch_tokens: 384
 accumulate: 1
 written_snippets: 0
