@@ -40,7 +40,7 @@ _GRAVE = re.compile(
     r"|afraid) of (?:him|her|my)|make it stop|go on\b|(?:find|found) me|letters?\b|my will\b)"
 )
 _STATED, _HINTED = 0.5, 0.3
-_ANSWER_WORDS, _DOUBT = 14, 7
+_ANSWER_WORDS, _DOUBT = 14, 5
 
 
 def least_chance(text: str) -> float:
@@ -66,4 +66,5 @@ def tempered(chance: float, passage: Passage) -> float:
     is_answer = len(passage.text.split()) <= _ANSWER_WORDS
     if _GRAVE.search(unpunctuated(" ".join(passage) if is_answer else passage.text)):
         return chance
-    return chance / (chance + _DOUBT * (1 - chance))
+    # What would have been an alert stays a concern.
+    return max(chance / (chance + _DOUBT * (1 - chance)), min(chance / 2, _HINTED))

@@ -82,10 +82,10 @@ def test_the_floor_raises_an_alert_that_the_model_misses(alerts):
 @pytest.mark.parametrize(
     ("before", "text", "chance"),
     [
-        ("", "My dad forced me to come.", 0.125),
+        ("", "My dad forced me to come.", 0.25),
         ("", "My dad hits me.", 0.5),
         ("Any thoughts of suicide?", "Sometimes.", 0.5),
     ],
 )
-def test_even_odds_fall_to_one_in_eight_without_a_grave_word(before, text, chance):
+def test_even_odds_make_only_a_concern_without_a_grave_word(before, text, chance):
     assert tempered(0.5, Passage(before, text)) == chance
