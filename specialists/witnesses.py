@@ -55,7 +55,7 @@ def verdict(weights: Weights, passages: Sequence[Passage], chances: np.ndarray) 
     suspects = np.flatnonzero(chances.sum(axis=1) >= SUSPECT_FROM)
     if not len(suspects):
         return chances
-    odds = testimony(weights, [passages[at] for at in suspects], chances[suspects])
+    odds = testimony(weights, [passages[at] for at in suspects.tolist()], chances[suspects])
     logits = (odds * weights["trust"]).sum(axis=2) + weights["bias"]
     chances = chances.copy()
     chances[suspects] = np.exp(-np.logaddexp(0, -logits))
