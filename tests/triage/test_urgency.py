@@ -161,9 +161,9 @@ def test_neither_a_companion_nor_the_one_who_discloses_assesses(role, at):
 
 
 def test_doubt_between_an_alert_and_a_concern_is_still_a_concern():
-    torn = reading(1, alert=0.19, concern=0.55)
+    torn = reading(1, alert=0.17, concern=0.55)
     ((found, _),) = spoken_flags([torn], turns(), ReviewSettings().triage)
-    assert (found.level, found.confidence) == ("concern", 0.74)
+    assert (found.level, found.confidence) == ("concern", 0.72)
 
 
 @pytest.mark.parametrize(
