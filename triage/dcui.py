@@ -24,7 +24,8 @@ def dcui(terms: Terms) -> float:
 
 def background_risk(readings: Sequence[RiskReading]) -> float:
     """A mean, because the highest of many quiet readings would rise with a session's length."""
-    return fmean(reading.alert for reading in readings) if readings else 0.0
+    # Rounded, since its last digits vary with the number of threads.
+    return round(fmean(reading.alert for reading in readings), 4) if readings else 0.0
 
 
 def risk(flags: Sequence[Flag], background: float) -> float:
