@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer, launch
 
-from ..schema.errors import InputError, SettingsError, require
+from ..schema.errors import SettingsError, require
 from . import clinic_people, clinic_upkeep, options
 from .clinic_options import Folder, KeyFile, opened
 
@@ -46,8 +46,7 @@ def add(
     from ..ingest.sessions_table import read_sessions_table
     from ..review.session import Reviewer
 
-    if missing := [path for path in paths if not path.exists()]:
-        raise InputError(f"{missing[0]}: no such file or folder. Check the path.")
+    options.check_exist(paths)
     table = read_sessions_table(sessions)
     with opened(folder, key_file) as store:
         settings = store.settings.review

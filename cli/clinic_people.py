@@ -39,6 +39,8 @@ def person(
     }
     with opened(folder, key_file) as store:
         before = find_person(store, name)
+        if not (before or role):
+            raise SettingsError(f"There is nobody called {name}. To add them, give --role.")
         values = (before.model_dump() if before else {"name": name}) | changes
         save_person(store, operator(), validate(Person, values, name))
         if before:

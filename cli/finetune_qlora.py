@@ -8,7 +8,9 @@ from typer import Argument, Option
 from ..schema.errors import SettingsError
 from . import options
 
-ConfigName = Annotated[str, Argument(metavar="[CONFIG]", help="t4, paper, cpu or a YAML file.")]
+ConfigName = Annotated[
+    str, Argument(metavar="[CONFIG]", help="t4, paper, cpu, demo or a YAML file.")
+]
 Data = Annotated[
     list[Path],
     Option(help="AnnoMI, a coded table, Alpaca JSONL or unlabelled sessions. May be repeated."),
@@ -44,6 +46,7 @@ def qlora(
         allow_remote=allow_remote or None,
         seed=seed,
     )
+    options.check_exist(data)
     from ..finetune.qlora import run
 
     if dry_run:

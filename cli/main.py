@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from typing import Annotated
 
 import typer
 
@@ -23,9 +24,26 @@ COMMANDS = {
 }
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"preceptor {version('preceptor')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A supervision report on every therapy session, with the urgent ones first."""
+
+
 def build_app(chosen: str | None) -> typer.Typer:
     app = typer.Typer(
-        help="A supervision report on every therapy session, with the urgent ones first.",
+        callback=_options,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..schema.errors import InputError
+
 Paths = Annotated[
     list[Path], Argument(help="Transcripts, recordings, DAIC-WOZ folders, or folders of those.")
 ]
@@ -28,3 +30,8 @@ By = Annotated[list[str] | None, Option(help="A column to break the results down
 Unpunctuated = Annotated[
     bool, Option("--unpunctuated", help="In lower case without punctuation, as recognised speech.")
 ]
+
+
+def check_exist(paths: list[Path]) -> None:
+    if missing := [path for path in paths if not path.exists()]:
+        raise InputError(f"{missing[0]}: No such file or directory. Check the path.")

@@ -26,9 +26,9 @@ def command(
     features: Annotated[
         str, Option(help="Any of emotions, behaviour, voice and face, joined by commas.")
     ] = "emotions",
-    folds: int = 10,
-    inner_folds: int = 5,
-    seed: int = 0,
+    folds: Annotated[int, Option(help="The outer folds, which are scored.")] = 10,
+    inner_folds: Annotated[int, Option(help="The folds that tune and choose a learner.")] = 5,
+    seed: Annotated[int, Option(help="Draws the folds.")] = 0,
 ) -> None:
     """Predict an outcome from the client's emotions, by nested cross-validation over clients."""
     from ..outcomes.output import PAGE

@@ -50,6 +50,8 @@ def command(
     from ..schema.files import load_yaml
     from ..schema.settings import TriageSettings
 
+    if len(paths) == 1:  # With nothing to review, a slip must not leave a failure in the queue.
+        options.check_exist(paths)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     console = Console(stderr=True)
     with Progress(

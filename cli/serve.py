@@ -22,7 +22,8 @@ def command(
     dry_run: Annotated[bool, Option("--dry-run", help="Only print the command.")] = False,
 ) -> None:
     """Start vLLM for `preceptor review --writer http://HOST:PORT`."""
-    choice = choose_model(WriterSettings(writer="vllm", model=model, adapter=adapter))
+    writer = "transformers" if dry_run else "vllm"  # Printing the command needs no vLLM.
+    choice = choose_model(WriterSettings(writer=writer, model=model, adapter=adapter))
     assert choice
     arguments = server_command(choice, host, port, vllm_flags or [])
     print(shlex.join(arguments), flush=True)
