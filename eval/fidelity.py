@@ -9,9 +9,7 @@ from ..fidelity.assess import FidelityScorer, band
 from ..fidelity.counts import word_count
 from ..ingest.deidentify import deidentify
 from ..ingest.roles import assign_roles
-from ..ingest.tables import column_name
 from ..review.manuals import read_manual
-from ..schema.errors import SettingsError
 from ..schema.fidelity import Fidelity
 from ..schema.files import write_private
 from ..schema.session import Turn
@@ -49,10 +47,7 @@ def evaluate_fidelity(
     refit: bool = False,
 ) -> Summary:
     """Write fidelity.html, .json and .csv; after a refit, mi_score.json too."""
-    ratings, notes = read_ratings(data, labels)
-    by = by and column_name(by)
-    if by and not any(by in rated.columns for rated in ratings):
-        raise SettingsError(f"--by {by}: the ratings have no such column. Check its name.")
+    ratings, notes = read_ratings(data, labels, by)
     scorer, coder = FidelityScorer(embed, read_manual(manual)), Coder()
     coder.specialists = [one for one in coder.specialists if "emotions" not in one.heads]  # unused
     scored = [_score(rated, coder, scorer, therapist, first_words) for rated in ratings]
@@ -61,14 +56,14 @@ def evaluate_fidelity(
     if refit or (trained_on and any(one.whole[1] for one in scored)):
         _refit(scored, out)
         notes.append("Each score comes from weights that were fitted without that session's group.")
-    rows = [_row(one, by) for one in scored]
-    summary = summarise(rows)
+    rows = [_row(one) for one in scored]
+    summary = summarise(rows, notes)
     write_csv(out / "fidelity.csv", Row._fields, (row._asdict() for row in rows))
     write_results(
         out / "fidelity",
         "Fidelity against people's ratings",
-        summary.figures() | {"notes": notes},
-        sections(summary, notes, first_words),
+        summary.figures(),
+        sections(summary, first_words),
     )
     return summary
 
@@ -120,12 +115,12 @@ def _refit(scored: Sequence[_Scored], out: Path) -> None:
     write_private(out / "mi_score.json", fit(features, good).model_dump_json(indent=1) + "\n")
 
 
-def _row(scored: _Scored, by: str | None) -> Row:
+def _row(scored: _Scored) -> Row:
     rated, fidelity = scored.rated, scored.whole[0]
     return Row(
         session_id=rated.session.id,
         group=rated.group,
-        subgroup=rated.columns.get(by) or None if by else None,
+        subgroup=rated.subgroup,
         good=rated.good,
         score=fidelity.score,
         band=fidelity.band,

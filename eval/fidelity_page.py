@@ -46,14 +46,20 @@ class Summary(NamedTuple):
     """The share of poor sessions that are not banded close, overall and in each subgroup."""
     alliance: list[Row]
     alliance_mae: dict[str, Estimate]
+    notes: Sequence[str] = ()
+
+    @property
+    def caveats(self) -> list[str]:
+        return [*self.notes, *listed("Too short to score, or with no therapist", self.unscored)]
 
     def figures(self) -> dict[str, object]:
         good = sum(bool(row.good) for row in self.judged)
-        measures = ("unscored", "auc", "poor_recall", "alliance_mae")
+        measures = ("unscored", "auc", "poor_recall", "alliance_mae", "notes")
         counts = {"good": good, "poor": len(self.judged) - good}
         return {**counts, **{name: getattr(self, name) for name in measures}}
 
     def lines(self) -> Iterator[str]:
+        yield from (f"Note: {caveat}" for caveat in self.caveats)
         for measure, figures in (("AUC", self.auc), ("Alliance MAE", self.alliance_mae)):
             yield from (f"{measure}, {name}: {in_words(one)}" for name, one in figures.items())
 
@@ -64,7 +70,7 @@ def auc(good: np.ndarray, scores: np.ndarray) -> float:
     return float((np.sign(margins).mean() + 1) / 2) if margins.size else math.nan
 
 
-def summarise(rows: Sequence[Row]) -> Summary:
+def summarise(rows: Sequence[Row], notes: Sequence[str] = ()) -> Summary:
     judged = [row for row in rows if row.good is not None and row.score is not None]
     poor = [row for row in judged if not row.good]
     subgroups = grouped((row for row in poor if row.subgroup), lambda row: str(row.subgroup))
@@ -80,6 +86,7 @@ def summarise(rows: Sequence[Row]) -> Summary:
         },
         alliance=rated,
         alliance_mae=_alliance_errors(rated) if rated else {},
+        notes=notes,
     )
 
 
@@ -105,9 +112,8 @@ def _alliance_errors(rows: Sequence[Row]) -> dict[str, Estimate]:
     }
 
 
-def sections(summary: Summary, notes: Sequence[str], first_words: int) -> list[Section]:
-    caveats = [*notes, *listed("Too short to score, or with no therapist", summary.unscored)]
-    first = Section("", [Note(caveat) for caveat in caveats])
+def sections(summary: Summary, first_words: int) -> list[Section]:
+    first = Section("", [Note(caveat) for caveat in summary.caveats])
     return [first, *_quality(summary, first_words), *_alliance(summary)]
 
 

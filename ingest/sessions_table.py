@@ -92,8 +92,9 @@ class SessionsTable:
         return self._exact.get(session_id) or self._loose.get(loose_id(session_id), [])
 
 
-def read_sessions_table(path: File) -> SessionsTable:
-    table = read_table(path, ("session_id",), SESSION_COLUMNS)
+def read_sessions_table(path: File, more: Aliases | None = None) -> SessionsTable:
+    """`more` has the headings of the caller's own columns."""
+    table = read_table(path, ("session_id",), {**SESSION_COLUMNS, **(more or {})})
     check_consent_columns(table)
     return SessionsTable(table)
 

@@ -93,6 +93,14 @@ def parse_number(cell: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def keyword(cell: str) -> str:
+    """A label for looking up: `Poor.` is `poor`, and `1.0`, from a column with gaps, is `1`."""
+    number = parse_number(cell)
+    if number is not None and number.is_integer():
+        return str(int(number))
+    return " ".join(cell.casefold().split()).removesuffix(".")
+
+
 def column_name(heading: str) -> str:
     """`Start time (s)` is `start_time`."""
     plain = unicodedata.normalize("NFKC", _UNIT.sub("", heading[:_LONGEST_HEADING]) or heading)

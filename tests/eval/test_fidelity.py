@@ -76,6 +76,37 @@ def test_a_bad_rating_is_named_with_its_line(rated, row, message):
         read_ratings(sessions, labels)
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "session_id,quality,alliance,trainee\ngood_smoking,1.0,4.0,Ann\npoor_smoking,0.0,2.0,ANN",
+        "file;MI quality;Alliance score (1-5);Trainee\n"
+        "good_smoking.txt;Good.;4;Ann\npoor_smoking.txt;BAD;2;Ann.",
+    ],
+)
+def test_ratings_as_people_and_programs_write_them(rated, table):
+    sessions, labels = rated
+    (sessions / "unrated.docx").write_bytes(b"PK\x03\x04 damaged")
+    labels.write_text(table)
+    kept, _ = read_ratings(sessions, labels, by="Trainee")
+    found = [(one.good, one.alliance, one.subgroup) for one in kept]
+    assert found == [(True, 4, "Ann"), (False, 2, "Ann")]
+
+
+def test_a_table_of_turns_can_carry_its_own_verdicts_and_subgroups(tmp_path):
+    table = tmp_path / "turns.csv"
+    table.write_text("session_id,speaker,text,quality,Site\na,T,Hello,1.0,north\nb,T,Hi,0.0,south")
+    kept, _ = read_ratings(table, None, by="site")
+    assert [(one.good, one.subgroup) for one in kept] == [(True, "north"), (False, "south")]
+
+
+def test_a_column_that_was_not_recognised_is_said_to_be_unscored(rated):
+    sessions, labels = rated
+    labels.write_text("session_id,quality,WAI\ngood_smoking,good,4\n")
+    _, notes = read_ratings(sessions, labels)
+    assert notes[0] == "Not scored, since ratings.csv has no such column: alliance."
+
+
 def test_a_near_duplicate_counts_once(rated):
     sessions, labels = rated
     text = (sessions / "good_smoking.txt").read_text()
