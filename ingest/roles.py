@@ -1,38 +1,20 @@
 """Who is the therapist: from the labels, from the user, or from how each person speaks."""
 
-import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ..schema.errors import InputError
 from ..schema.labels import Role
-from ..schema.session import Session, Turn
-from ..schema.text import unpunctuated
+from ..schema.session import Session
 from .labels import is_anonymous, is_companion, label_words
+from .manner import seem_swapped, therapist_by_manner
 from .speech import UNKNOWN_SPEAKER
 
-# A therapist speaks of the other person, and a client of themselves. Fillers say neither.
-_FILLER = re.compile(r"\b(?:you know|thank you|i mean|i see|i hear|i wonder|i'm wondering)\b")
-_OF_OTHER = re.compile(r"\b(?:you|your|yours|yourself|sounds? like|tell me)\b")
-_OF_SELF = re.compile(r"\b(?:i|my|myself|(?<!tell )(?<!let )me)\b")
-_SURE_Z = 2.0
-_SURE_GAP = 0.2
-
-
-@dataclass(frozen=True)
-class _Manner:
-    of_other: int
-    of_self: int
-
-    @property
-    def cues(self) -> int:
-        return self.of_other + self.of_self
-
-    @property
-    def share(self) -> float:
-        """Of the cues, those that point to the other person; near a half when there are few."""
-        return (self.of_other + 1) / (self.cues + 2)
+_SWAPPED = (
+    "As given, the speakers seem to be the wrong way round: the client talks like a therapist, and "
+    "the therapist like a client. Unless they are swapped, the codes, the feedback and whether a "
+    "risk was assessed may be about the wrong person. Every turn was still screened for risk."
+)
 
 
 def assign_roles(session: Session, therapist: str | None = None) -> Session:
@@ -59,6 +41,8 @@ def assign_roles(session: Session, therapist: str | None = None) -> Session:
         else turn
         for turn in session.turns
     ]
+    if _SWAPPED not in session.notices and seem_swapped(turns, clearly=True):
+        notices.append(_SWAPPED)
     return session.model_copy(update={"turns": turns, "notices": session.notices + notices})
 
 
@@ -81,7 +65,7 @@ def _find_therapists(
     names = [label for label in labels if not is_anonymous(label)]
     if named := _matching(names, session.info.therapist_id or ""):
         return named, []
-    label = _by_manner(session.turns, candidates or labels) if len(labels) > 1 else None
+    label = therapist_by_manner(session.turns, candidates or labels) if len(labels) > 1 else None
     if label is None:
         raise InputError(
             f"{_name(session)}: cannot tell who the therapist is. "
@@ -105,30 +89,6 @@ def _matching(labels: Sequence[str], wanted: str) -> list[str]:
         return found
     names = wanted.split(",")
     return [label for name in names for label in _matching(labels, name)] if names[1:] else []
-
-
-def _by_manner(turns: Sequence[Turn], labels: Sequence[str]) -> str | None:
-    """The speaker who is clearly more turned to the others than anyone else is."""
-    manners = {label: _manner(turns, label) for label in labels}
-    if len(manners) == 1:
-        return labels[0]
-    # Someone who says only "mm-hm" is no rival, unless there is nobody else.
-    least = 0.05 * sum(manner.cues for manner in manners.values())
-    rivals = [label for label in labels if manners[label].cues >= least]
-    first, second, *_ = sorted(
-        rivals if len(rivals) > 1 else labels, key=lambda label: -manners[label].share
-    )
-    best, next_best = manners[first], manners[second]
-    gap = best.share - next_best.share
-    error = math.sqrt(sum(m.share * (1 - m.share) / (m.cues + 2) for m in (best, next_best)))
-    return first if gap >= max(_SURE_GAP, _SURE_Z * error) else None
-
-
-def _manner(turns: Sequence[Turn], label: str) -> _Manner:
-    texts = [turn.text for turn in turns if turn.speaker == label]
-    said = _FILLER.sub("", unpunctuated(" ".join(texts)))
-    questions = sum(text.endswith("?") for text in texts)
-    return _Manner(len(_OF_OTHER.findall(said)) + questions, len(_OF_SELF.findall(said)))
 
 
 def _choices(session: Session, labels: Sequence[str]) -> str:

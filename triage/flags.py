@@ -14,14 +14,21 @@ _TRANSCRIBERS_NOTE = re.compile(r"\[[^][]*]|\([^()]*\)|<[^<>]*>")
 
 
 def spoken_flags(
-    readings: Iterable[RiskReading], turns: Sequence[Turn], settings: TriageSettings
+    readings: Iterable[RiskReading],
+    turns: Sequence[Turn],
+    settings: TriageSettings,
+    *,
+    trust_roles: bool = True,
 ) -> list[tuple[Flag, RiskReading]]:
-    """The gravest flag of each kind in each turn, with the reading that raised it."""
+    """The gravest flag of each kind in each turn, with the reading that raised it.
+
+    With `trust_roles`, a client's insult is not the therapist's conduct.
+    """
     gravest: dict[tuple[int, RiskKind], tuple[Flag, RiskReading]] = {}
     for reading in readings:
         turn = turns[reading.turn]
         for level, kind, confidence in _findings(reading, settings):
-            if kind is RiskKind.CONDUCT and turn.role is Role.CLIENT:
+            if kind is RiskKind.CONDUCT and turn.role is Role.CLIENT and trust_roles:
                 continue
             flag = _at(turn, kind=kind, level=level, confidence=round(confidence, 3))
             rival = gravest.setdefault((turn.id, kind), (flag, reading))[0]

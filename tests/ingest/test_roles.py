@@ -93,6 +93,13 @@ def test_inference_on_real_sessions(shared_data, name):
     assert right > 30 * wrong and right > 4 * asked
 
 
+def test_labels_that_are_the_wrong_way_round_stand_and_are_named_once():
+    assert not assign_roles(session(*[("Therapist", ASKS), ("Client", TELLS)] * 4)).notices
+    swapped = assign_roles(assign_roles(session(*[("Client", ASKS), ("Therapist", TELLS)] * 4)))
+    (notice,) = swapped.notices
+    assert "wrong way round" in notice and swapped.turns[0].role is Role.CLIENT
+
+
 SPANISH = "No sé qué hacer, a veces pienso que no quiero seguir viviendo así"
 
 
