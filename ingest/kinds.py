@@ -30,7 +30,8 @@ RECORDING_SUFFIXES = frozenset(
 _CLUTTER = re.compile(
     r"[.~].*|__macosx|__pycache__|thumbs\.db|desktop\.ini|icon\r|recording\.conf|playback\.m3u"
     r"|(?:readme|licen[sc]e|copying|changelog)(?:\.\w+)?|.*\.(?:lock|partial|tmp|bak)|.*~"
-    r"|.*_of_details\.txt|.*\.hog",
+    r"|.*_of_details\.txt|.*\.hog"
+    r"|[\da-f]{16}\.(?:transcript\.json|voice\.npz|faces\.npz)(?:\.sealed)?",  # what we keep
     re.I,
 )
 _CHAT = re.compile(r"(?:meeting_saved_(?:new_)?|.*recordingnew)?chat\.txt", re.I)

@@ -82,6 +82,6 @@ def plan(
     ]:
         folder.notices.append(
             f"Reviewed earlier, and now without consent: {', '.join(withdrawn)}. To remove them, "
-            "delete their .json and .html files, and any transcript in recordings/, and run again."
+            "delete their .json and .html files, and recordings/*.sealed, and run again."
         )
     return tasks

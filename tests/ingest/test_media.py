@@ -94,6 +94,7 @@ def test_a_recording_goes_to_a_report_and_is_heard_once(talk, tmp_path, monkeypa
     assert any("speech recognition" in notice for notice in report.notices)
     assert {"Finding speech", "Transcribing", "Measuring voices"} <= stages
     assert {stat.S_IMODE(file.stat().st_mode) for file in out.glob("recordings/*")} == {0o600}
+    assert not any(b"killing" in file.read_bytes() for file in out.glob("recordings/*"))
 
     monkeypatch.setattr(av, "open", None)
     review(recording, out, writer="none", phq8=20)
