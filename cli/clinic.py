@@ -44,6 +44,7 @@ def add(
     from ..clinic import alerts, erasure, intake, queue, work
     from ..clinic.store import operator
     from ..ingest.sessions_table import read_sessions_table
+    from ..ingest.sources import discover
     from ..review.session import Reviewer
 
     options.check_exist(paths)
@@ -51,7 +52,7 @@ def add(
     with opened(folder, key_file) as store:
         settings = store.settings.review
         reviewer = Reviewer(settings.model_copy(update={"writer": writer or settings.writer}))
-        sources = list(intake.sources_in(store, paths, sessions))
+        sources = list(discover(paths, exclude=store.folder, besides=[sessions]))
         arrivals = (
             intake.listed(one, table)._replace(therapist_label=therapist) for one in sources
         )

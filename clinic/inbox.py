@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..ingest.sessions_table import read_sessions_table
-from ..ingest.sources import Source
+from ..ingest.sources import Source, discover
 from ..schema.errors import InputError, SettingsError
-from .intake import Intake, accept_all, listed, sources_in
+from .intake import Arrival, Intake, Receipt, accept, listed
 from .sessions import REVIEWED
 from .store import Store
 
@@ -30,6 +30,7 @@ class Inbox:
         self._since: dict[tuple[Path, Stamp], float] = {}
         self._read: dict[Path, Stamp] = {}
         self._taken = Intake()
+        self._receipts: dict[str, Receipt] = {}
 
     def collect(self) -> int:
         """One look. Gives the number of new sessions."""
@@ -61,11 +62,27 @@ class Inbox:
         table = read_sessions_table(self._table)
         if not table.has_consent_column:
             raise InputError(f"{TABLE_FILE} has no consent column, so nothing is read. Add one.")
-        sources = sources_in(self.store, [self.folder], self._table)
+        sources = discover([self.folder], exclude=self.store.folder, besides=[self._table])
         ready = (source for source in sources if _files([source]) <= settled.keys())
-        intake = accept_all(self.store, ACTOR, (listed(source, table) for source in ready))
+        intake = self._take((listed(source, table) for source in ready), settled)
         self._read, self._taken = settled, intake
         return sum(receipt.is_new for _, receipt in intake.receipts)
+
+    def _take(self, arrivals: Iterable[Arrival], stamps: dict[Path, Stamp]) -> Intake:
+        """A file that stays is not added again until it or its row changes. Otherwise each new
+        file would repeat every failed review, and bring back the sessions that were erased."""
+        intake, receipts, now = Intake(), {}, time.time()
+        for arrival in arrivals:
+            source = arrival.source
+            since = sorted(self._since[file, stamps[file]] for file in _files([source]))
+            state = repr((source.id, source.path, source.digest, since, arrival[1:]))
+            if receipt := self._receipts.get(state) or accept(self.store, ACTOR, arrival, now):
+                intake.receipts.append((source, receipt))
+                receipts[state] = receipt._replace(is_new=False)
+            else:
+                intake.refused.append(source)
+        self._receipts = receipts
+        return intake
 
     def _replaceable(self) -> set[Path]:
         """A failed session's file stays, to be put right. So does a zip, which can hold more."""

@@ -2,14 +2,13 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
-from pathlib import Path
 from typing import NamedTuple
 
 from ..ingest.sessions_table import SessionsTable
-from ..ingest.sources import Source, discover
+from ..ingest.sources import Source
 from ..schema.errors import InputError
 from ..schema.session import SessionInfo
 from . import sessions
@@ -38,12 +37,6 @@ class Intake:
 
     receipts: list[tuple[Source, Receipt]] = field(default_factory=list)
     refused: list[Source] = field(default_factory=list)
-
-
-def sources_in(store: Store, paths: Iterable[Path], table_file: Path) -> Iterator[Source]:
-    for source in discover(paths, exclude=store.folder):
-        if not (isinstance(source.path, Path) and source.path.resolve() == table_file.resolve()):
-            yield source
 
 
 def listed(source: Source, table: SessionsTable | None) -> Arrival:

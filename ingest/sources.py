@@ -28,15 +28,20 @@ _NO_SESSION = "found no session there. Pass transcripts or recordings from outsi
 _CHAT_NOTICE = "The meeting's typed chat was not read."
 
 
-def discover(paths: Iterable[Path], exclude: Path | None = None) -> Iterator[Source]:
+def discover(
+    paths: Iterable[Path], exclude: Path | None = None, besides: Iterable[Path | None] = ()
+) -> Iterator[Source]:
     """Each session once. What cannot be read is a source too, whose `read` gives the cause.
 
     `exclude` is never entered, and in any other folder of reports they are passed over.
+    `besides` are files that the command reads for something else, such as the sessions table.
     """
     given, found = list(map(Path, paths)), False
+    others = {file.resolve() for file in besides if file}
     for source in _Walker(exclude).walk(given):
-        found = True
-        yield source
+        if not (isinstance(source.path, Path) and source.path.resolve() in others):
+            found = True
+            yield source
     if not found:
         yield from (_failed(path, f"{path.resolve().name}: {_NO_SESSION}") for path in given)
 
@@ -52,6 +57,7 @@ class _Walker:
     def __init__(self, exclude: Path | None) -> None:
         self._seen: set[Path] = {exclude.resolve()} if exclude else set()
         self._listings: dict[Path, list[Path]] = {}
+        self._label_listings: dict[Path, list[Path]] = {}
         self._labels: dict[File, SessionsTable | None] = {}
 
     def walk(self, paths: Sequence[Path]) -> Iterator[Source]:
@@ -84,8 +90,9 @@ class _Walker:
         files = self._files(folder)
         if _is_output(self._list(folder)):  # it may still hold the transcripts of those reports
             yield from self._named(folder, files)
-            return
-        yield from self.sources(folder.resolve().name, files, self._label_files(folder), set(files))
+        else:
+            labels = self._label_files(folder)
+            yield from self.sources(folder.resolve().name, files, labels, set(files))
         children = (entry for entry in self._list(folder) if entry.is_dir())
         yield from self.walk([child for child in children if not self._is_side_folder(child)])
 
@@ -143,12 +150,16 @@ class _Walker:
 
     def _label_files(self, folder: Path) -> list[Path]:
         """DAIC's, which lie beside the participants' folders or in `labels` a level above."""
-        found = []
-        for place in (folder.resolve(), *folder.resolve().parents[:2]):
+        places = (folder.resolve(), *folder.resolve().parents[:2])
+        return [file for place in places for file in self._label_files_at(place)]
+
+    def _label_files_at(self, place: Path) -> list[Path]:
+        if place not in self._label_listings:  # each of thousands of folders asks of its parent
+            found = self._label_listings[place] = []
             for candidate in (place, place / "labels"):
                 with contextlib.suppress(OSError):
                     found += [f for f in self._list(candidate) if _LABEL_FILE.fullmatch(f.name)]
-        return found
+        return self._label_listings[place]
 
     def _labelled(self, source: Source, files: Sequence[File]) -> Source:
         if not re.match(r"\d+_(?:transcript|audio)", source.path.name, re.I):

@@ -46,13 +46,8 @@ def review(
         read_manual(settings.manual)
     table = read_sessions_table(Path(sessions)) if sessions else None
     reviewer = Reviewer(settings)
-    named = filter(None, (sessions, settings.manual, settings.protocols))
-    not_sessions = {Path(file).resolve() for file in named}
-    sources = [
-        source
-        for source in discover(inputs, exclude=out)
-        if not (isinstance(source.path, Path) and source.path.resolve() in not_sessions)
-    ]
+    named = (Path(file) for file in (sessions, settings.manual, settings.protocols) if file)
+    sources = list(discover(inputs, exclude=out, besides=named))
     with open_folder(out) as folder:
         batch = Batch(index=out / "index.html", notices=folder.notices)
         tasks = plan(sources, table, folder, batch)

@@ -22,9 +22,8 @@ def analysed(
     """Steps 1 to 3 for each session that has consent."""
     table = read_sessions_table(sessions) if sessions else None
     reviewer = Reviewer(settings)
-    for source in discover(paths, exclude=out):
-        is_table = sessions and isinstance(source.path, Path) and source.path == sessions
-        if not is_table and source.consents and (not table or table.consents(source.id)):
+    for source in discover(paths, exclude=out, besides=[sessions]):
+        if source.consents and (not table or table.consents(source.id)):
             yield reviewer.review(source, table.info(source.id) if table else None, work_dir=out)
 
 

@@ -1,9 +1,11 @@
 """Three ways in: the command, the browser and the watched folder. None without consent."""
 
+import os
 import tempfile
 
 import pytest
 
+from preceptor.clinic.erasure import erase
 from preceptor.clinic.inbox import Inbox
 from preceptor.clinic.intake import count_refused
 from preceptor.schema.errors import InputError, SettingsError
@@ -123,3 +125,18 @@ def test_the_watched_folder_says_what_it_lacks(clinic, dropped):
         Inbox(clinic.store, dropped, quiet_s=0).collect()
     with pytest.raises(SettingsError, match="without the store"):
         Inbox(clinic.store, clinic.root)
+
+
+def test_a_new_file_repeats_no_failed_review_and_brings_back_nothing_erased(clinic, dropped):
+    (dropped / "quiet.txt").write_text("Sam: Hello.\nJo: Hello.\n")
+    inbox = Inbox(clinic.store, dropped, quiet_s=0, keep_s=3600)
+    assert inbox.collect() == 2
+    clinic.review()
+    assert clinic.session(3).status == "failed"
+    erase(clinic.store, "test", ("session_id = 'urgent'",), "asked")
+    with (dropped / "sessions.csv").open("a") as table:
+        table.write("unlisted,tia,yes\n")
+    assert inbox.collect() == 1
+    assert stored_ids(clinic) == ["quiet", "unlisted"] and clinic.session(3).due is None
+    os.utime(dropped / "quiet.txt", (0, 0))  # dropped in again, to retry
+    assert inbox.collect() == 1 and clinic.session(3).due

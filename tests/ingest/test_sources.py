@@ -219,3 +219,10 @@ def test_transcripts_beside_earlier_reports_are_still_found(tmp_path):
     for name in ("a.txt", "a.html", "a.json", "index.html", "queue.csv"):
         (tmp_path / "week1" / name).write_text("Therapist: Hello.\nClient: Hello.\n")
     assert [source.path.name for source in discover([tmp_path])] == ["a.txt"]
+
+
+def test_sessions_below_earlier_reports_are_found_but_not_what_was_kept(tmp_path):
+    kept = ["recordings/0123456789abcdef.transcript.json", "0123456789abcdef.voice.npz.sealed"]
+    files = ["queue.csv", "index.html", "week2/a.csv", "recordings/b.csv", "table.csv", *kept]
+    lay_out(tmp_path, dict.fromkeys(files, TALK))
+    assert companions(tmp_path, besides=[tmp_path / "table.csv"]) == {"a": [], "b": []}
