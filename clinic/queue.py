@@ -1,9 +1,7 @@
 """The sessions that nobody has signed off, the most urgent first."""
 
-from typing import NamedTuple
-
 from ..schema.report import Status
-from .sessions import EVERY, URGENT, Condition, both
+from .sessions import EVERY, URGENT, Condition, QueueRow, both
 from .store import Store
 
 OPEN: Condition = ("signed_at IS NULL",)
@@ -17,47 +15,17 @@ ALERTS_FIRST = (
 LATEST_FIRST = "signed_at DESC, number"
 
 
-class QueueRow(NamedTuple):
-    number: int
-    session_id: str
-    therapist_id: str | None
-    client_id: str | None
-    held_on: str
-    received_at: float
-    status: Status | None
-    """None while the session waits for its first review."""
-    reason: str | None
-    alerts: int
-    alerted_at: float | None
-    escalated_at: float | None
-    acknowledged_by: str | None
-    signed_at: float | None
-    released: bool
-
-    @property
-    def tier(self) -> str:
-        return (self.status or "waiting").capitalize()
-
-    @property
-    def is_urgent(self) -> bool:
-        return self.status in URGENT or self.alerts > 0
-
-    @property
-    def is_unanswered(self) -> bool:
-        return self.alerted_at is not None and self.acknowledged_by is None
-
-
 def queue_rows(
     store: Store, where: Condition = OPEN, order: str = BY_URGENCY, limit: int = -1, skip: int = 0
 ) -> list[QueueRow]:
     # The inner query reads only an index, so only the rows that are shown are decrypted.
     rows = store.run(
-        f"SELECT {', '.join(QueueRow._fields)} FROM sessions WHERE number IN ("
+        f"SELECT {', '.join(QueueRow.model_fields)} FROM sessions WHERE number IN ("
         f"SELECT number FROM sessions WHERE {where[0]} ORDER BY {order} LIMIT ? OFFSET ?"
         f") ORDER BY {order}",
         *(*where[1:], limit, skip),
     )
-    return list(map(QueueRow._make, rows))
+    return [QueueRow(**row) for row in rows]
 
 
 def open_counts(store: Store, where: Condition = EVERY) -> dict[Status | None, int]:

@@ -40,42 +40,29 @@ class Lane(StrEnum):
     RECORDINGS = "recordings"
 
 
-class StoredSession(Record):
-    """A row of `sessions`."""
+class QueueRow(Record):
+    """The columns of `sessions` that a list shows."""
 
     number: int
     session_id: str
-    digest: str
-    info: Json[SessionInfo]
     therapist_id: str | None
     client_id: str | None
     held_on: str
     received_at: float
-    due: Lane | None
-    attempts: int
-    swapped: bool
-    written: bool
-    revision: int
     status: Status | None
     """None until the first review."""
-    priority: str
     reason: str | None
     alerts: int
-    model_alerted: bool
-    """Whether the models found an alert, whatever a supervisor made of it."""
-    measures: Json[dict[str, float | None]]
     alerted_at: float | None
     escalated_at: float | None
     acknowledged_at: float | None
     acknowledged_by: str | None
-    override_tier: Tier | None
-    override_reason: str | None
-    edited_sections: Json[list[Section]]
-    alliance_rating: int | None
-    ratings: Json[dict[str, int]]
     signed_at: float | None
-    signed_by: str | None
     released: bool
+
+    @property
+    def tier(self) -> str:
+        return (self.status or "waiting").capitalize()
 
     @property
     def is_urgent(self) -> bool:
@@ -85,6 +72,28 @@ class StoredSession(Record):
     @property
     def is_unanswered(self) -> bool:
         return self.alerted_at is not None and self.acknowledged_at is None
+
+
+class StoredSession(QueueRow):
+    """A whole row of `sessions`."""
+
+    digest: str
+    info: Json[SessionInfo]
+    due: Lane | None
+    attempts: int
+    swapped: bool
+    written: bool
+    revision: int
+    priority: str
+    model_alerted: bool
+    """Whether the models found an alert, whatever a supervisor made of it."""
+    measures: Json[dict[str, float | None]]
+    override_tier: Tier | None
+    override_reason: str | None
+    edited_sections: Json[list[Section]]
+    alliance_rating: int | None
+    ratings: Json[dict[str, int]]
+    signed_by: str | None
 
 
 def visible_to(person: Person) -> Condition:

@@ -175,3 +175,9 @@ def test_a_real_writer_leaves_alerts_and_edits_standing(clinic, tiny_adapter, un
     assert not jobs.faults and report.turns[0].llm_codes and not clinic.session(2).written
     assert report.narrative.summary[0].text == "In my own words."
     assert clinic.session(1).status == "immediate" and clinic.session(1).is_unanswered
+
+
+def test_the_queue_and_the_dispatcher_agree_on_what_is_unanswered(clinic):
+    assert [row.is_unanswered for row in queue.queue_rows(clinic.store)] == [True, False]
+    clinic.store.run("UPDATE sessions SET acknowledged_at = alerted_at")
+    assert not any(row.is_unanswered for row in queue.queue_rows(clinic.store))
