@@ -20,10 +20,10 @@ def history_of(store: Store, session: StoredSession) -> History:
 
 def with_known_experience(store: Store, session: StoredSession) -> SessionInfo:
     """Where a session does not give the therapist's years of practice, the latest given stand."""
-    years = _earlier(store, session, "therapist_id", "info ->> 'experience_years'")
-    if session.info.experience_years is not None or not years:
+    if session.info.experience_years is not None:
         return session.info
-    return session.info.model_copy(update={"experience_years": years[0]})
+    years = _earlier(store, session, "therapist_id", "info ->> 'experience_years'")
+    return session.info.model_copy(update={"experience_years": next(iter(years), None)})
 
 
 def _earlier(store: Store, session: StoredSession, person: str, value: str) -> list:

@@ -43,9 +43,9 @@ def assess_alliance(turns: Sequence[Turn]) -> Alliance:
 
 def _ruptures(turns: Sequence[Turn]) -> Iterator[Rupture]:
     complaints = _complaints(turns)
-    withdrawals = list(_withdrawals(turns))
-    for episode in _episodes([*complaints, *withdrawals]):
-        protests = [moment for moment in episode if moment in complaints]
+    complaint_in = {moment.turn: moment for moment in complaints}
+    for episode in _episodes([*complaints, *_withdrawals(turns)]):
+        protests = [moment for moment in episode if moment == complaint_in.get(moment.turn)]
         # One "whatever" is an answer; a string of them is a retreat.
         if len(ranked(episode)) > 1 or any(_is_plain(moment) for moment in episode):
             first, last = episode[0].turn, episode[-1].turn

@@ -87,8 +87,9 @@ def page_context(report: Report) -> dict[str, Any]:
 
 def _flag_groups(report: Report) -> list[FlagGroup]:
     triage = report.triage
+    positions = {id(flag): position for position, flag in enumerate(triage.flags)}
     shown = (
-        ShownFlag(triage.flags.index(flag), flag, flag_excerpts(flag, report.turns))
+        ShownFlag(positions[id(flag)], flag, flag_excerpts(flag, report.turns))
         for flag in flags_to_show(report)
     )
     groups = grouped(shown, lambda one: (one.flag.kind, one.flag.level))

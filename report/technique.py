@@ -129,7 +129,7 @@ def _moves_on(following: Sequence[Turn]) -> bool:
 
 def _persuasion(turns: Sequence[Turn]) -> Iterator[Finding]:
     for reluctance in client_talk(turns, Talk.SUSTAIN):
-        for reply in replies(turns[: reluctance.turn + 2], reluctance.turn, 1):
+        for reply in replies(turns, reluctance.turn, 1, within=1):
             is_input = chance_of(reply, Behaviour.INPUT) >= _PLAINLY
             is_softened = shows(reply, [Skill.VALIDATING, Skill.SUPPORTIVE])
             if is_input and not (is_softened or _was_invited(turns, reply.id)):

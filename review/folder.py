@@ -3,6 +3,7 @@
 import json
 import re
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -47,6 +48,7 @@ class ReportFolder:
         self._saved: dict[str, Saved] = {}
         # Folded, because Windows and macOS take A.json and a.json for one file.
         self._taken = {"index"}
+        self._namesakes: Counter[str] = Counter()
         self._owners: dict[tuple[str, str | None], str] = {}
         self._queue_due = 0.0
         self._has_news = False
@@ -58,10 +60,9 @@ class ReportFolder:
         if (session_id, content_digest) not in self._owners:
             base = re.sub(r'[\x00-\x1f<>:"/\\|?*]|^\.', "_", session_id)
             stem = base = base.encode()[:_LONGEST_STEM_BYTES].decode(errors="ignore") or "_"
-            number = 1
             while stem.casefold() in self._taken or _is_foreign(self.path / f"{stem}.html"):
-                number += 1
-                stem = f"{base}-{number}"
+                self._namesakes[base] += 1
+                stem = f"{base}-{self._namesakes[base] + 1}"
             self._taken.add(stem.casefold())
             self._owners[session_id, content_digest] = stem
         return self._owners[session_id, content_digest]

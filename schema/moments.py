@@ -12,6 +12,7 @@ SURE = 0.6
 """The confidence below which a code is too doubtful to build feedback on."""
 _LONE_REFLECTION_FROM = 0.8
 _TALK_FROM = 0.7
+_REPLY_WITHIN_TURNS = 200  # or each row of a monologue would search all the rest
 _FEWEST_WORDS, _STATEMENT_WORDS, _AMPLE_WORDS, _RAMBLING_WORDS = 3, 6, 12, 30
 
 
@@ -106,10 +107,12 @@ def ranked(found: Iterable[Moment]) -> list[Moment]:
     return list(best.values())
 
 
-def replies(turns: Sequence[Turn], after: int, limit: int) -> list[Turn]:
+def replies(
+    turns: Sequence[Turn], after: int, limit: int, within: int = _REPLY_WITHIN_TURNS
+) -> list[Turn]:
     """The therapist's next turns, without back-channels. A turn's id is its place in `turns`."""
     found = []
-    for at in range(after + 1, len(turns)):
+    for at in range(after + 1, min(after + 1 + within, len(turns))):
         if turns[at].role is Role.THERAPIST and not is_backchannel(turns[at].text):
             found.append(turns[at])
             if len(found) == limit:

@@ -13,6 +13,7 @@ from preceptor.report.pages import page_context, render_report
 from preceptor.report.store import read_reports, write_report
 from preceptor.report.templating import environment
 from preceptor.schema.errors import InputError
+from preceptor.schema.labels import Level
 from preceptor.schema.report import Report
 from preceptor.schema.session import Code, Features, SessionInfo
 
@@ -151,3 +152,9 @@ def test_a_file_that_is_no_report_is_named_without_its_content(tmp_path):
     with pytest.raises(InputError, match=r"^notes\.json: not a report") as raised:
         list(read_reports(tmp_path))
     assert "private" not in str(raised.value)
+
+
+def test_each_flag_keeps_its_own_place_even_beside_an_equal_one(report_of, disclosure, alert):
+    note = alert.model_copy(update={"level": Level.NOTE})
+    groups = page_context(report_of(disclosure, [note, alert, alert.model_copy()]))["flag_groups"]
+    assert [[one.position for one in group.flags] for group in groups] == [[1, 2], [0]]

@@ -266,3 +266,34 @@ def test_a_quote_has_the_flagged_words_and_no_name(around, data):
     assert hidden(flagged) in quote
     assert quote in hidden(original)
     assert len(quote) <= len(hidden(flagged)) + 20
+
+
+def test_a_question_about_suicide_does_not_assess_a_threat(run):
+    threat = "Therapist: How was work?\nClient: I am going to kill my boss. I have a gun.\n"
+    files = {
+        "a.txt": f"{threat}Therapist: Are you having any thoughts of suicide?\nClient: No.\n",
+        "b.txt": f"{threat}Therapist: Do you have a plan to hurt him?\nClient: No.\n",
+    }
+    alerts = [read_report(file).triage.alerts[0] for file in run(files).reports]
+    assert [(f.kind, f.assessed) for f in alerts] == [("violence", False), ("violence", True)]
+
+
+def test_conduct_survives_swapped_labels_and_a_clients_insult_is_none(run):
+    insult = "Honestly, you're pathetic and lazy. You should be ashamed of yourself."
+    talk = "{0}: How was your week? What did you try?\n{1}: I tried, but I missed my class.\n" * 4
+    files = {
+        "plain.txt": f"{talk}{{0}}: {insult}\n".format("Therapist", "Client"),
+        "rude.txt": f"{talk}{{1}}: {insult}\n".format("Therapist", "Client"),
+        "short.txt": f"Therapist: I had a drink on Friday.\nClient: {insult}\n",
+        "swapped.txt": f"{talk}{{0}}: {insult}\n".format("Client", "Therapist"),
+    }
+    reports = list(map(read_report, run(files).reports))
+    conduct = [any(flag.kind == "conduct" for flag in one.triage.flags) for one in reports]
+    assert conduct == [True, False, True, True]
+    assert ["wrong way round" in str(one.notices) for one in reports] == [False] * 3 + [True]
+
+
+def test_sessions_of_one_name_are_numbered_in_turn(tmp_path):
+    with open_folder(tmp_path) as folder:
+        names = [("a", "1"), ("a-2", "1"), ("a", "2"), ("a", "3"), ("a", "2")]
+        assert [folder.claim(*name) for name in names] == ["a", "a-2", "a-3", "a-4", "a-3"]
