@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any
 
 from ..schema.errors import WriterError
-from ..schema.hub import is_cached
+from ..schema.hub import locate
 
 # Chat templates build their control tokens from brackets and bars; we build markers and cues.
 _RESERVED = str.maketrans("<>[]{}|^~", "‹›()()/  ")
@@ -47,8 +47,7 @@ class PromptTokenizer:
         from transformers import AutoTokenizer
 
         # With vLLM installed, some of Mistral's models would get another kind of tokenizer.
-        options = {"mistral_format": False, "local_files_only": is_cached(model)}
-        return cls(AutoTokenizer.from_pretrained(model, **options))
+        return cls(AutoTokenizer.from_pretrained(locate(model), mistral_format=False))
 
     def encode(self, text: str) -> list[int]:
         """The tokens of `text` as it would stand in the middle of a prompt."""

@@ -1,12 +1,14 @@
 import json
 import shutil
 from importlib.resources import files
+from pathlib import Path
 
 import jsonschema
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from preceptor.review.doctor import download
 from preceptor.schema.adapter import SMALL_MODEL
 from preceptor.schema.errors import WriterError
 from preceptor.schema.narrative import Claim, Evidence, EvidenceKind, Narrative
@@ -159,3 +161,8 @@ def test_a_lesson_shows_what_it_cites_fits_the_schema_and_parses_back():
     shown, text = report_task.lesson(report, narrative)
     jsonschema.validate(json.loads(text), report_task.answer_schema(shown))
     assert report_task.parse(text, shown) == narrative
+
+
+def test_a_downloaded_models_tokenizer_is_loaded_from_its_folder():
+    download(["small"])
+    assert Path(PromptTokenizer.load(SMALL_MODEL).tokenizer.name_or_path).is_dir()
