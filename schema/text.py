@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 Span = tuple[int, int]
 
@@ -36,6 +37,7 @@ def unpunctuated(text: str) -> str:
     return " ".join(words(text))
 
 
+@lru_cache(maxsize=8192)  # every search of a session asks it of every sentence
 def is_backchannel(text: str) -> bool:
     """Whether `text` only shows that the speaker is listening."""
     return _BACKCHANNELS.issuperset(words(text))

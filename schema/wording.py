@@ -7,7 +7,7 @@ the middle of a ramble. wording.yaml lists how each label is usually worded.
 
 import math
 import re
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from pydantic import RootModel
@@ -79,6 +79,7 @@ def is_worded_as(label: str, text: str, *, tellingly: bool = False) -> bool:
     return bool(found) and not patterns["never"].search(said)
 
 
+@lru_cache(maxsize=8192)  # each sentence is asked about dozens of labels
 def plain(text: str) -> str:
     """Lower-case words, without fillers or stutters."""
     said = " ".join(_SLURRED.get(word, word) for word in words(text))
