@@ -77,6 +77,8 @@ def accept(store: Store, actor: str, arrival: Arrival, received_at: float) -> Re
             return Receipt(known.number, False)
         number = known.number if known else _insert(store, source, received_at)
         lane = Lane.RECORDINGS if original.session is None else Lane.TRANSCRIPTS
+        if known and not (before := load_original(store, known)).unreadable:
+            original.session = original.session or before.session  # a recording is heard once
         _fill(store, sessions.get(store, number), info, lane, files)
         sessions.write_document(store, number, original)
         store.log(actor, "add", number)

@@ -8,6 +8,8 @@ import pytest
 from preceptor.clinic.erasure import erase
 from preceptor.clinic.inbox import Inbox
 from preceptor.clinic.intake import count_refused
+from preceptor.clinic.originals import Original, load_original
+from preceptor.clinic.sessions import write_document
 from preceptor.schema.errors import InputError, SettingsError
 
 
@@ -140,3 +142,11 @@ def test_a_new_file_repeats_no_failed_review_and_brings_back_nothing_erased(clin
     assert stored_ids(clinic) == ["quiet", "unlisted"] and clinic.session(3).due is None
     os.utime(dropped / "quiet.txt", (0, 0))  # dropped in again, to retry
     assert inbox.collect() == 1 and clinic.session(3).due
+
+
+def test_correcting_a_recordings_details_keeps_its_transcript(clinic):
+    number = clinic.accept(b"RIFF", "visit.wav")
+    heard = load_original(clinic.store, clinic.session(2)).session
+    write_document(clinic.store, number, Original(file_name="visit.wav", session=heard))
+    assert clinic.accept(b"RIFF", "visit.wav", phq8=12) == number
+    assert load_original(clinic.store, clinic.session(number)).session == heard
