@@ -8,7 +8,7 @@ import numpy as np
 
 from ...schema.errors import require
 from ...schema.streams import Mask
-from .activity import listen, spans, voices_heard
+from .activity import spans
 from .audio import RATE, Waveform
 from .models import whisper, whisper_name
 from .progress import counted
@@ -27,12 +27,6 @@ class Word(NamedTuple):
     """With its leading space and its punctuation."""
     start: float
     end: float
-
-
-def recognise_text(waveform: Waveform, language: str | None = "en") -> str:
-    """What is said in one waveform, without speakers or times."""
-    speech = voices_heard(listen(waveform, passes=1)) > 0
-    return "".join(word.text for word in Recogniser(language).words(waveform, speech)).strip()
 
 
 class Recogniser:
