@@ -108,8 +108,12 @@ def column_name(heading: str) -> str:
 
 
 def read_table(path: File, required: Sequence[str] = (), aliases: Aliases = ID_ALIASES) -> Table:
-    """The first table in the file whose header has the `required` columns. Every cell is text."""
-    return parse_tables(path.name, read_file(path), required, aliases)[0]
+    """The first table in the file whose header has the `required` columns. Every cell is text.
+
+    With none required, it is the one with the most known columns, and not a sheet of notes.
+    """
+    tables = parse_tables(path.name, read_file(path), required, aliases)
+    return tables[0] if required else max(tables, key=lambda t: len(t.headings.keys() & aliases))
 
 
 def parse_tables(name: str, data: bytes, required: Sequence[str], aliases: Aliases) -> list[Table]:

@@ -3,11 +3,13 @@
 from collections import Counter
 
 import docx
+import openpyxl
 import pytest
 
 from preceptor.ingest.corpora import read_coded
 from preceptor.ingest.documents import read_document
 from preceptor.ingest.sessions_table import read_sessions_table
+from preceptor.ingest.tables import read_table
 from preceptor.schema.errors import InputError
 
 
@@ -72,6 +74,17 @@ def test_only_a_yes_is_consent(saved):
 def test_an_unclear_consent_column_is_not_passed_over(saved, columns):
     with pytest.raises(InputError, match="may record consent"):
         read_sessions_table(saved(f"session_id,{columns}\na,no\n"))
+
+
+def test_a_sheet_of_notes_before_the_data_is_passed_over(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Labelled in May", "by two raters", "see the next sheet"])
+    data = book.create_sheet("Data")
+    data.append(["Risk", "Client"])
+    data.append(["quiet", "Fine."])
+    book.save(tmp_path / "labels.xlsx")
+    table = read_table(tmp_path / "labels.xlsx", (), {"level": ("risk",), "client": ()})
+    assert [row.cells for row in table.rows] == [{"level": "quiet", "client": "Fine."}]
 
 
 def test_a_coded_table(saved):
