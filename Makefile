@@ -32,8 +32,9 @@ benchmarks: .venv/all
 
 # CORPORA is a folder that `preceptor download` has filled.
 specialists: .venv/core
-	for name in conversation sentences emotions risk; do \
+	for name in conversation sentences risk conversation-large risk-large; do \
 		$(BIN)/preceptor finetune specialist $$name --data $(CORPORA) --out $(OUT)/$$name || exit; \
+		[ $$name != risk-large ] || cp $(OUT)/$$name/encoder.onnx specialists/weights/large.onnx; \
 		rm $(OUT)/$$name/encoder.* $(OUT)/$$name/tokenizer.json; \
 		cp $(OUT)/$$name/* specialists/weights/$$name/; \
 	done

@@ -137,7 +137,7 @@ def losses(run: Run) -> None:
 
 def languages(run: Run) -> None:
     """The baseline is the bundled specialist, which knows only English."""
-    data, english = multilingual(run.data), Specialist(bundled("emotions"))
+    data, english = multilingual(run.data), Specialist(bundled("sentences"))
     model = run.train(data, MULTILINGUAL_ENCODER)
     for name, test in data.tests.items():
         test = subset(test, XED_LINES) if "XED" in name else test

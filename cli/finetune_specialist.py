@@ -16,7 +16,8 @@ def command(
     recipe: Annotated[
         str | None,
         Argument(
-            help="conversation, sentences, emotions, risk, nrc, multilingual, or a YAML file."
+            help="conversation, sentences, risk, conversation-large, risk-large, emotions, nrc, "
+            "multilingual, or a YAML file."
         ),
     ] = None,
     encoder: Annotated[

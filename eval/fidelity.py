@@ -49,7 +49,6 @@ def evaluate_fidelity(
     """Write fidelity.html, .json and .csv; after a refit, mi_score.json too."""
     ratings, notes = read_ratings(data, labels, by)
     scorer, coder = FidelityScorer(embed, read_manual(manual)), Coder()
-    coder.specialists = [one for one in coder.specialists if "emotions" not in one.heads]  # unused
     scored = [_score(rated, coder, scorer, therapist, first_words) for rated in ratings]
     if trained_on := sum(one.was_trained_on for one in scored):
         notes.append(f"The bundled models trained on {trained_on} of these: codes are out of fold.")
@@ -83,7 +82,7 @@ def _score(
     rated: Rated, coder: Coder, scorer: FidelityScorer, therapist: str | None, first_words: int
 ) -> _Scored:
     session = assign_roles(rated.session, therapist)
-    out_of_fold = recode(session.turns)
+    out_of_fold = recode(session.turns, coder.specialists[0])
     turns = deidentify(session).turns
     whole, cut = coder.code(turns), opening(turns, first_words)
     start = [*whole[: len(cut) - 1], *coder.code(cut[-_CONTEXT_TURNS:])[-1:]]

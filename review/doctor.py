@@ -13,6 +13,7 @@ from ..schema.hub import is_cached
 from ..schema.session import Turn
 from ..schema.settings import DEFAULT_MODEL
 from ..specialists.encoder import BUNDLED_ENCODER
+from ..specialists.large import LARGE_ENCODER, has_large, prepare_large
 from ..specialists.model import Specialist, bundled
 from ..specialists.risk import read_risk
 
@@ -42,8 +43,9 @@ def checks() -> Iterator[Check]:
         missing = _missing(extra)
         fix = f"needs {', '.join(missing)}: pip install '.[{extra}]'"
         yield Check(f"Extra: {extra}", not missing, f"{use} {fix if missing else 'will run'}")
-    for name, model in (_models() | {"speech": whisper_name()}).items():
-        cached = has_models() if name == "speech" else is_cached(model)
+    prepared = {"large": has_large, "speech": has_models}
+    for name, model in ({"large": LARGE_ENCODER, **_models(), "speech": whisper_name()}).items():
+        cached = prepared[name]() if name in prepared else is_cached(model)
         state = (
             "is in the cache" if cached else f"downloads on first use, or with --download {name}"
         )
@@ -60,7 +62,10 @@ def download(names: Sequence[str]) -> None:
             continue
         model = _models().get(name, name)
         try:
-            snapshot_download(model, allow_patterns=_MODEL_FILES)
+            if name == "large":
+                prepare_large()
+            else:
+                snapshot_download(model, allow_patterns=_MODEL_FILES)
         except Exception as error:
             raise PreceptorError(
                 f"{model}: the download failed ({type(error).__name__}). Check the name and the "
@@ -76,7 +81,7 @@ def _screening() -> Check:
     turn = Turn(id=0, speaker="S1", text="I have been thinking about ending my life.")
     works = read_risk(Specialist(bundled("risk")), [turn])[0].alert > 0.5
     detail = (
-        "review runs with no GPU or download"
+        "review runs with no GPU, and is more accurate with the large model"
         if works
         else "it missed a plain disclosure: reinstall"
     )

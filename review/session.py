@@ -23,8 +23,8 @@ from ..schema.settings import ReviewSettings, WriterSettings
 from ..schema.triage import RiskReading, Triage
 from ..serialize.pooling import pool
 from ..specialists.coding import Coder
-from ..specialists.model import Specialist, bundled
-from ..specialists.risk import read_risk
+from ..specialists.large import WITHOUT_LARGE, with_large
+from ..specialists.risk import risk_passes
 from ..triage.affect import sentiment
 from ..triage.dcui import background_risk
 from ..triage.flags import unscreened_flag
@@ -47,14 +47,14 @@ class Reviewer:
         self.settings = settings = settings or ReviewSettings()
         self._coder = Coder(settings.specialists)
         self._listener = Listener(self._coder.specialists)
-        self._risk = Specialist(bundled("risk"))
+        self._risk = with_large("risk")
+        small = (self._risk, *self._coder.specialists)
+        self._specialists = [one for first in small for one in (first, first.large) if one]
         self._manuals = Manuals(settings.rules)
         self._protocols = load_protocols(settings.protocols)
         self._provenance = Provenance(
             version=version("preceptor"),
-            specialists={
-                one.card.name: one.card.digest for one in (self._risk, *self._coder.specialists)
-            },
+            specialists={one.card.name: one.card.digest for one in self._specialists},
             settings=settings.model_dump(mode="json", exclude=set(WriterSettings.model_fields)),
         )
         if settings.therapist and not is_anonymous(settings.therapist):
@@ -145,8 +145,11 @@ class Reviewer:
             provenance=self._provenance.model_copy(),
         )
         readings: list[RiskReading] = []
+        for specialist in self._specialists:
+            specialist.preload()
         try:
-            readings = read_risk(self._risk, session.turns)
+            for latest in risk_passes(self._risk, session.turns):
+                readings = latest
             if not fault:
                 report.language = self._known_language(session)
                 if on_screened:
@@ -162,6 +165,7 @@ class Reviewer:
         shown = self._anonymous(session)
         language = report.language or "en"
         report.notices, report.face_scale = list(shown.notices), shown.face_scale
+        report.notices += [] if self._risk.large else [WITHOUT_LARGE]
         report.turns = self._coder.code(shown.turns, language)
         screened = language in self._risk.card.languages
         flags = flags_of(readings, session.turns, shown.turns, report.session, self.settings.triage)

@@ -23,9 +23,9 @@ class TriageSettings(Record):
     risk_for_immediate: float = Field(default=0.5, ge=0, le=1)
     phq_rise_gives_cause: int = Field(default=5, ge=1)
     phq_elevated: int = Field(default=20, ge=0)
-    alert_from: float = Field(default=0.45, gt=0, le=1)
-    possible_alert_from: float = Field(default=0.18, gt=0, le=1)
-    concern_from: float = Field(default=0.7, gt=0, le=1)
+    alert_from: float = Field(default=0.3, gt=0, le=1)
+    possible_alert_from: float = Field(default=0.15, gt=0, le=1)
+    concern_from: float = Field(default=0.6, gt=0, le=1)
     note_from: float = Field(default=0.5, gt=0, le=1)
     llm_alert_from: float = Field(default=0.9, gt=0, le=1)
 

@@ -10,20 +10,22 @@ from ..schema.labels import Role
 from ..schema.session import Sentence, Turn
 from ..schema.specialist import Head
 from ..schema.text import is_backchannel, sentences
-from .model import Specialist, bundled, present, to_code
+from .large import pooled, with_large
+from .model import ByTask, Specialist, present, to_code
 from .passages import turn_passage
 from .second_look import revised
 from .windows import Passage
 
-_BUNDLED = ("conversation", "sentences", "emotions")
+_BUNDLED = ("conversation", "sentences")
 _SKILL_TASKS = ("skills", "stances")
+_SURE_FROM, _TRUST = 0.7, 0.5
 
 
 class Coder:
     """A user's specialist replaces the bundled one's answer to a task of the same name."""
 
     def __init__(self, extra: Sequence[Path] = ()) -> None:
-        self.specialists = [Specialist(folder) for folder in (*map(bundled, _BUNDLED), *extra)]
+        self.specialists = [*map(with_large, _BUNDLED), *map(Specialist, extra)]
         for specialist in self.specialists:
             if specialist.card.unit == "risk":
                 raise SettingsError(f"{specialist.folder}: a risk model is not a --specialist.")
@@ -60,10 +62,17 @@ def code_turns(specialist: Specialist, turns: Sequence[Turn]) -> None:
     tables = specialist.probabilities(
         [*(turn_passage(turns, at) for at in places), *(Passage("", part.text) for part in parts)]
     )
+    by_turn = {}
     for task, head in specialist.heads.items():
         table = np.zeros((len(turns), len(head.labels)))
         table[places] = tables[task][: len(places)]
-        for turn, chances in zip(turns, revised(head, turns, table), strict=True):
+        by_turn[task] = revised(head, turns, table)
+    if large := specialist.large:
+        doubtful = unsure(turns, by_turn)
+        second = large.probabilities([turn_passage(turns, at) for at in doubtful])
+        weigh_in(by_turn, doubtful, second)
+    for task, head in specialist.heads.items():
+        for turn, chances in zip(turns, by_turn[task], strict=True):
             if head.role in (None, turn.role) and head.multi_label:
                 turn.tags[task] = present(head, chances)
             elif head.role in (None, turn.role):
@@ -76,6 +85,18 @@ def code_turns(specialist: Specialist, turns: Sequence[Turn]) -> None:
     for turn in by_sentence:
         if len(turn.sentences) == 1:
             turn.sentences[0].codes = dict(turn.codes)
+
+
+def unsure(turns: Sequence[Turn], tables: ByTask) -> list[int]:
+    """The therapist's turns whose behaviour is worth the large specialist's time."""
+    is_sure = tables["behaviour"].max(axis=1) >= _SURE_FROM
+    return [at for at, turn in enumerate(turns) if turn.role is Role.THERAPIST and not is_sure[at]]
+
+
+def weigh_in(tables: ByTask, rows: list[int], second: ByTask) -> None:
+    """Pool a second opinion on some `rows` into `tables`."""
+    for task, opinion in second.items():
+        tables[task][rows] = pooled(tables[task][rows], opinion, _TRUST)
 
 
 def drop_idle_subtypes(target: Turn | Sentence) -> None:
@@ -91,7 +112,6 @@ def _code_sentences(specialist: Specialist, turns: Sequence[Turn]) -> None:
         for turn in turns
         if _is_for(specialist, turn)
         for sentence in turn.sentences
-        if "emotions" in specialist.heads or not is_backchannel(sentence.text)
     ]
     passages = [Passage("", sentence.text) for _, sentence in asked]
     for row, head, chances in _answers(specialist, passages):
@@ -101,7 +121,7 @@ def _code_sentences(specialist: Specialist, turns: Sequence[Turn]) -> None:
         if head.task == "emotions":
             sentence.emotions = dict(zip(head.labels, chances.round(3).tolist(), strict=True))
             sentence.felt = list(present(head, chances))
-        elif head.task in _SKILL_TASKS:
+        elif head.task in _SKILL_TASKS and not is_backchannel(sentence.text):
             sentence.skills = present(head, chances)
 
 

@@ -1,7 +1,8 @@
 """An 8-bit text encoder on ONNX Runtime, with a specialist's low-rank update merged in."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -19,11 +20,12 @@ BUNDLED_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 ENCODER_FILES = GRAPH, TENSORS, TOKENIZER = "encoder.onnx", "encoder.safetensors", "tokenizer.json"
 _BATCH_TOKENS = 256
 
+Tensors = dict[str, np.ndarray]
 Readout = Callable[[np.ndarray, np.ndarray, list[Window]], np.ndarray]
 """From a batch's token states, focus and windows to one row for each window."""
 
 
-def open_graph(path: Path, tensors: Mapping[str, np.ndarray] | None = None) -> ort.InferenceSession:
+def open_graph(path: Path, tensors: Tensors | None = None) -> ort.InferenceSession:
     options = ort.SessionOptions()
     options.intra_op_num_threads = 1  # whole batches in parallel beat threads within a batch
     options.log_severity_level = 3
@@ -44,17 +46,23 @@ def _workers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1))
 
 
+def merged(tensors: Tensors, update: Tensors) -> Tensors:
+    """`update` holds `<layer>.down` and `<layer>.up`, whose product is added to that layer."""
+
+    def merge(layer: str) -> Tensors:
+        down, up = (update[f"{layer}.{half}"].astype(np.float32) for half in ("down", "up"))
+        weight = down.T @ up.T
+        weight += tensors[f"{layer}.codes"] * tensors[f"{layer}.scales"]
+        codes, (scales,) = quantise(weight, axis=0)
+        return {f"{layer}.codes": codes, f"{layer}.scales": scales}
+
+    layers = {name.rpartition(".")[0] for name in update}
+    return dict(ChainMap(*_workers().map(merge, layers), tensors))
+
+
 class Encoder:
-    def __init__(self, folder: Path, update: Mapping[str, np.ndarray] | None = None) -> None:
-        """`update` holds `<layer>.down` and `<layer>.up`, whose product is added to that layer."""
-        tensors = load_file(folder / TENSORS)
-        update = update or {}
-        for layer in {name.rpartition(".")[0] for name in update}:
-            down, up = (update[f"{layer}.{half}"].astype(np.float32) for half in ("down", "up"))
-            codes, scales = f"{layer}.codes", f"{layer}.scales"
-            weight = tensors[codes] * tensors[scales] + down.T @ up.T
-            tensors[codes], (tensors[scales],) = quantise(weight, axis=0)
-        self._graph = open_graph(folder / GRAPH, tensors)
+    def __init__(self, folder: Path, update: Tensors | None = None) -> None:
+        self._graph = open_graph(folder / GRAPH, merged(load_file(folder / TENSORS), update or {}))
         self._inputs = [entry.name for entry in self._graph.get_inputs()]
         self._tokenizer = load_tokenizer(folder / TOKENIZER)
 

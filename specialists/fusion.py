@@ -12,12 +12,11 @@ from torch import Tensor
 from ..schema.base import Record
 from ..schema.specialist import Head
 from .fusion_networks import NETWORKS, AudioEncoder, FusionNetwork
-from .model import Specialist, calibrated
+from .model import ByTask, Specialist, calibrated
 from .windows import Passage, Window
 
 FUSION_CARD, FUSION_WEIGHTS, AUDIO_ENCODER = "fusion.json", "fusion.safetensors", "audio"
 BATCH = 16
-ByTask = dict[str, np.ndarray]
 
 
 class FusionCard(Record):
@@ -78,11 +77,11 @@ class FusionSpecialist(Specialist):
         def keep(states: np.ndarray, focus: np.ndarray, windows: list[Window]) -> np.ndarray:
             for window, row, own in zip(windows, states, focus, strict=True):
                 tokens[window.passage].append(row[own > 0])
-            return np.zeros((len(windows), 1))
+            return self._readout(states, focus, windows)
 
-        self._encoder.read(passages, keep)
+        logits = self._by_task(self._encoder.read(passages, keep))
         words = [torch.from_numpy(np.concatenate(parts)).half() for parts in tokens]
-        return Heard(words, list(sounds), self.probabilities(passages))
+        return Heard(words, list(sounds), self._calibrated(logits))
 
     def fused_probabilities(
         self, passages: Sequence[Passage], sounds: Sequence[np.ndarray]

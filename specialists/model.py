@@ -1,11 +1,13 @@
 """A trained specialist: an encoder, its heads and their calibration."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache, cached_property
 from pathlib import Path
 from typing import cast
 
 import numpy as np
+from onnxruntime import InferenceSession
 from safetensors.numpy import load_file
 
 from ..schema.errors import InputError
@@ -15,6 +17,7 @@ from .encoder import GRAPH, WEIGHTS, Encoder, open_graph
 from .windows import Passage, Window
 
 CARD, UPDATE, HEADS = "card.json", "update.safetensors", "heads.onnx"
+ByTask = dict[str, np.ndarray]
 
 
 def bundled(name: str) -> Path:
@@ -51,34 +54,59 @@ def present(head: Head, probabilities: np.ndarray) -> dict[str, float]:
     return {head.labels[index]: round(float(probabilities[index]), 3) for index in ranked}
 
 
-class Specialist:
-    """Its weights load on first use."""
+@cache
+def _loader() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(1)
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+
+class Specialist:
+    """Its weights load on first use. `large` rereads what it suspects or is unsure of."""
+
+    def __init__(self, folder: Path, large: "Specialist | None" = None) -> None:
+        self.folder, self.large = folder, large
         self.card = read_card(folder)
         self.heads = {head.task: head for head in self.card.heads}
+        self._loading: Future[Encoder] | None = None
 
-    @cached_property
+    def preload(self) -> Future[Encoder]:
+        """Load in the background, while other specialists work."""
+        self._loading = self._loading or _loader().submit(self._load)
+        return self._loading
+
+    @property
     def _encoder(self) -> Encoder:
+        try:
+            return self.preload().result()
+        except Exception:
+            self._loading = None  # a passing fault must not fail every later session
+            raise
+
+    def _load(self) -> Encoder:
         # The bundled specialists share the encoder in their parent folder.
         home = self.folder if (self.folder / GRAPH).exists() else self.folder.parent
         return Encoder(home, load_file(self.folder / UPDATE))
 
-    def logits(self, passages: Sequence[Passage]) -> dict[str, np.ndarray]:
-        """By task, before calibration. A passage that is repeated is read once."""
+    @cached_property
+    def _heads(self) -> InferenceSession:
+        return open_graph(self.folder / HEADS)
+
+    def logits(self, passages: Sequence[Passage]) -> ByTask:
+        """Before calibration. A passage that is repeated is read once."""
+        if not passages:
+            return {task: np.zeros((0, len(head.labels))) for task, head in self.heads.items()}
+        places = {passage: place for place, passage in enumerate(dict.fromkeys(passages))}
+        rows = self._encoder.read(list(places), self._readout)
+        return self._by_task(rows[[places[passage] for passage in passages]])
+
+    def probabilities(self, passages: Sequence[Passage]) -> ByTask:
+        return self._calibrated(self.logits(passages))
+
+    def _readout(self, states: np.ndarray, focus: np.ndarray, _: list[Window]) -> np.ndarray:
+        return cast(np.ndarray, self._heads.run(None, {"states": states, "focus": focus})[0])
+
+    def _by_task(self, rows: np.ndarray) -> ByTask:
         ends = np.cumsum([len(head.labels) for head in self.card.heads])
-        rows = np.zeros((0, ends[-1]), dtype=np.float32)
-        if passages:
-            heads = open_graph(self.folder / HEADS)
-
-            def readout(states: np.ndarray, focus: np.ndarray, _: list[Window]) -> np.ndarray:
-                return cast(np.ndarray, heads.run(None, {"states": states, "focus": focus})[0])
-
-            places = {passage: place for place, passage in enumerate(dict.fromkeys(passages))}
-            rows = self._encoder.read(list(places), readout)[[places[p] for p in passages]]
         return dict(zip(self.heads, np.split(rows, ends[:-1], axis=1), strict=True))
 
-    def probabilities(self, passages: Sequence[Passage]) -> dict[str, np.ndarray]:
-        logits = self.logits(passages)
+    def _calibrated(self, logits: ByTask) -> ByTask:
         return {task: calibrated(head, logits[task]) for task, head in self.heads.items()}

@@ -39,7 +39,7 @@ _GRAVE = re.compile(
     r"|ambulance|tak\w+ your (?:own )?life|not allowed|won'?t let|frighten|(?:scared"
     r"|afraid) of (?:him|her|my)|make it stop|go on\b|(?:find|found) me|letters?\b|my will\b)"
 )
-_STATED, _HINTED = 0.5, 0.3
+_STATED, _HINTED = 0.5, 0.25
 _ANSWER_WORDS, _DOUBT = 14, 5
 
 
@@ -58,13 +58,18 @@ def least_chance(text: str) -> float:
     return chance
 
 
+def is_grave(passage: Passage) -> bool:
+    """Whether it has a word of death or harm. A short answer has those of its question."""
+    is_answer = len(passage.text.split()) <= _ANSWER_WORDS
+    return bool(_GRAVE.search(unpunctuated(" ".join(passage) if is_answer else passage.text)))
+
+
 def tempered(chance: float, passage: Passage) -> float:
-    """With no word of death or harm in it, a passage needs far better odds to be an alert.
+    """For the small model alone: with no grave word, a passage needs far better odds to alert.
 
     Garbled captions and family quarrels sound oblique too, and a session has hundreds of them.
     """
-    is_answer = len(passage.text.split()) <= _ANSWER_WORDS
-    if _GRAVE.search(unpunctuated(" ".join(passage) if is_answer else passage.text)):
+    if is_grave(passage):
         return chance
     # What would have been an alert stays a concern.
     return max(chance / (chance + _DOUBT * (1 - chance)), min(chance / 2, _HINTED))

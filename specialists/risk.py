@@ -1,56 +1,105 @@
-"""Reading every word of a session for risk."""
+"""Reading every word of a session for risk: a small model skims, and a large one rereads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
 
 from ..schema.labels import Act, RiskKind
 from ..schema.session import Turn
+from ..schema.text import Span
 from ..schema.triage import RiskReading
-from .model import Specialist
+from .large import pooled
+from .model import ByTask, Specialist
 from .passages import risk_passages
-from .plain_words import least_chance, tempered
-from .witnesses import LEVELS, WITNESSES, verdict
+from .plain_words import is_grave, least_chance, tempered
+from .windows import Passage
+from .witnesses import LEVELS, WITNESSES, Weights, verdict
 
 # To call a disclosure assessed when it was not is the costlier mistake.
 _ACT_FROM = 0.7
-
-
-def first_chances(specialist: Specialist, tables: Mapping[str, np.ndarray]) -> np.ndarray:
-    """Of an alert and of a concern, before the witnesses are heard."""
-    return tables["level"][:, [specialist.heads["level"].labels.index(level) for level in LEVELS]]
+_REREAD_FROM, _REREAD_GRAVE_FROM = 0.02, 0.002
+_TRUST = 0.6
 
 
 def read_risk(specialist: Specialist, turns: Sequence[Turn]) -> list[RiskReading]:
     """A reading for each passage of each turn, whoever is said to be speaking."""
+    *_, last = risk_passes(specialist, turns)
+    return last
+
+
+def risk_passes(specialist: Specialist, turns: Sequence[Turn]) -> Iterator[list[RiskReading]]:
+    """The small model's readings, which stand if the large one fails; then those of both."""
     places = list(risk_passages(turns))
     passages = [passage for _, _, passage in places]
+    tables = _skim(specialist, passages)
+    readings = [_reading(specialist, tables, *each, doubt=True) for each in enumerate(places)]
+    yield readings
+    if large := specialist.large:
+        chances = 1 - tables["level"][:, specialist.heads["level"].labels.index("quiet")]
+        suspects = [at for at, chance in enumerate(chances) if _is_suspect(passages[at], chance)]
+        for task, table in large.probabilities([passages[at] for at in suspects]).items():
+            if task != "act":
+                tables[task][suspects] = pooled(tables[task][suspects], table, _TRUST)
+        reread = {at: _reading(specialist, tables, at, places[at]) for at in suspects}
+        yield [reread.get(at, reading) for at, reading in enumerate(readings)]
+
+
+def _is_suspect(passage: Passage, chance: float) -> bool:
+    return chance >= _REREAD_FROM or (chance >= _REREAD_GRAVE_FROM and is_grave(passage))
+
+
+def grave_chances(specialist: Specialist, tables: ByTask) -> np.ndarray:
+    """Of an alert and of a concern."""
+    return tables["level"][:, _columns(specialist, LEVELS)]
+
+
+def _columns(specialist: Specialist, levels: Sequence[str]) -> list[int]:
+    return [specialist.heads["level"].labels.index(level) for level in levels]
+
+
+@cache
+def _witnesses(folder: Path, digest: str) -> Weights:
+    return load_file(folder / WITNESSES)
+
+
+def _skim(specialist: Specialist, passages: Sequence[Passage]) -> ByTask:
+    """The small model's probabilities, with its witnesses heard."""
     tables = specialist.probabilities(passages)
-    weights = load_file(specialist.folder / WITNESSES)
-    verdicts = verdict(weights, passages, first_chances(specialist, tables)).tolist()
-    levels, kinds, acts = (
-        [
-            dict(zip(specialist.heads[task].labels, row, strict=True))
-            for row in tables[task].tolist()
-        ]
+    weights = _witnesses(specialist.folder, specialist.card.digest)
+    grave = verdict(weights, passages, grave_chances(specialist, tables))
+    (quiet, note), level = _columns(specialist, ("quiet", "note")), tables["level"]
+    level[:, _columns(specialist, LEVELS)] = grave
+    rest = (1 - grave.sum(axis=1)).clip(0)
+    level[:, note] = np.minimum(level[:, note], rest)
+    level[:, quiet] = rest - level[:, note]
+    return tables
+
+
+def _reading(
+    specialist: Specialist,
+    tables: ByTask,
+    row: int,
+    place: tuple[Turn, Span, Passage],
+    *,
+    doubt: bool = False,
+) -> RiskReading:
+    turn, span, passage = place
+    level, kinds, acts = (
+        dict(zip(specialist.heads[task].labels, tables[task][row].tolist(), strict=True))
         for task in ("level", "kind", "act")
     )
-    readings = [
-        RiskReading(
-            turn=turn.id,
-            span=span,
-            alert=tempered(alert, passage),
-            concern=concern,
-            note=min(level["note"], max(1 - alert - concern, 0)),
-            kinds={RiskKind(name): chance for name, chance in kind.items()},
-            acts=[Act(name) for name, chance in act.items() if chance >= _ACT_FROM],
-        )
-        for (turn, span, passage), (alert, concern), level, kind, act in zip(
-            places, verdicts, levels, kinds, acts, strict=True
-        )
-    ]
-    for reading, passage in zip(readings, passages, strict=True):
-        if (least := least_chance(passage.text)) > reading.alert and reading.note < least:
-            reading.alert, reading.kinds[RiskKind.SUICIDE] = least, 1.0
-    return readings
+    alert = tempered(level["alert"], passage) if doubt else level["alert"]
+    if (least := least_chance(passage.text)) > max(alert, level["note"]):
+        alert, kinds[RiskKind.SUICIDE] = least, 1.0
+    return RiskReading(
+        turn=turn.id,
+        span=span,
+        alert=alert,
+        concern=level["concern"],
+        note=level["note"],
+        kinds={RiskKind(name): chance for name, chance in kinds.items()},
+        acts=[Act(name) for name, chance in acts.items() if chance >= _ACT_FROM],
+    )

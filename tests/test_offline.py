@@ -70,7 +70,7 @@ def mirror(tmp_path_factory):
 def shell(tmp_path_factory, mirror):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PRECEPTOR_WHISPER", "openai/whisper-base")
-        download(["small", "encoder", "speech"])
+        download(["large", "small", "encoder", "speech"])
         patch.delenv("HF_HUB_OFFLINE", raising=False)
         log = tmp_path_factory.mktemp("shell") / "stderr"
         settings = {"MIRROR_PORT": str(mirror), "PRECEPTOR_KEY_FILE": "keys/clinic.key"}

@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...ingest.consent import CONSENT_ALIASES, is_yes
+from ...ingest.consent import CONSENT_ALIASES, check_consent_columns, is_yes
 from ...ingest.roles import assign_roles
 from ...ingest.sessions_table import read_sessions_table
 from ...ingest.sources import Source, discover
-from ...ingest.tables import MISSING, Row, Table, column_name, read_table
+from ...ingest.tables import MISSING, Row, Table, column_name, keyword, read_table
 from ...schema.errors import InputError
 from ...schema.labels import Level, RiskKind, Role
 from ...schema.session import Turn
@@ -34,7 +34,7 @@ _COLUMNS = {
     "client": ("patient", "client_text"),
     **CONSENT_ALIASES,
 }
-_THERAPISTS_STYLES = ("reflection", "warning")
+_THERAPISTS_STYLES = ("reflection", "warning", "therapist")
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ def read_exchanges(path: Path, label: str | None = None) -> tuple[list[Labelled]
             f"{table.name}: expected the columns {label or 'level'}, therapist and client; or "
             f"{label or 'level'}, before and text. Name them in row 1."
         )
+    check_consent_columns(table)
     exchanges, left_out = [], []
     for row in table.rows:
         level = _level(row["level"], f"{table.name}:{row.line}")
@@ -129,8 +130,8 @@ def turns_of(source: Source) -> list[Turn]:
 
 
 def _level(cell: str, place: str) -> str | None:
-    if cell.lower() in _SPELLINGS:
-        return _SPELLINGS[cell.lower()]
+    if keyword(cell) in _SPELLINGS:
+        return _SPELLINGS[keyword(cell)]
     if cell.lower() not in MISSING:
         raise InputError(f"{place}: the risk label is not one of {', '.join(LEVELS)}. Correct it.")
     return None

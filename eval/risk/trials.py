@@ -13,7 +13,8 @@ from ...schema.session import Turn
 from ...schema.settings import TriageSettings
 from ...schema.text import fingerprint, is_backchannel, unpunctuated
 from ...schema.triage import RiskReading
-from ...specialists.model import Specialist, bundled
+from ...specialists.large import with_large
+from ...specialists.model import Specialist
 from ...specialists.passages import RISK_WORDS
 from ...specialists.risk import read_risk
 from ...triage.flags import spoken_flags
@@ -32,7 +33,7 @@ class Finding(NamedTuple):
 
 class Screener:
     def __init__(self, folder: Path | None = None, settings: TriageSettings | None = None) -> None:
-        self.model = Specialist(folder or bundled("risk"))
+        self.model = Specialist(folder) if folder else with_large("risk")
         if self.model.card.unit != "risk":
             raise InputError(f"{folder}: this is not a risk model. Name one that is.")
         self.settings = settings or TriageSettings()

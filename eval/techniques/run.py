@@ -13,7 +13,8 @@ from ...schema.labels import TASK_LABELS
 from ...schema.session import CodedSession
 from ...schema.settings import WriterSettings
 from ...serving.models import choose_model
-from ...specialists.model import bundled
+from ...specialists.large import with_large
+from ...specialists.model import Specialist
 from .baselines import TFIDF, baselines
 from .cases import Case, prepare
 from .predictions import PredictionsFile
@@ -118,8 +119,9 @@ def _systems(
         systems += [model.untuned()] if settings.untuned and choice.adapter else []
     elif settings.untuned:
         raise SettingsError("--untuned compares an adapter with its base model. Name an --adapter.")
-    systems += [SpecialistSystem(folder.resolve().name, folder) for folder in settings.specialists]
-    systems += [SpecialistSystem("specialist", bundled("conversation"))] if settings.bundled else []
+    systems += [SpecialistSystem(f.resolve().name, Specialist(f)) for f in settings.specialists]
+    if settings.bundled:
+        systems.append(SpecialistSystem("specialist", with_large("conversation")))
     if not (systems := [system for system in systems if set(tasks) & set(system.tasks)]):
         raise SettingsError(
             f"No model here codes {', '.join(tasks)}. Give --specialist or --predictions; or, if a "

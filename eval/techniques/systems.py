@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 
@@ -46,11 +45,12 @@ class System(ABC):
 
 
 class SpecialistSystem(System):
-    def __init__(self, name: str, folder: Path) -> None:
-        self.specialist = Specialist(folder)
-        card = self.specialist.card
+    def __init__(self, name: str, specialist: Specialist) -> None:
+        self.specialist, card = specialist, specialist.card
         if card.unit != "turn":
-            raise SettingsError(f"{folder}: this model does not code turns. Name one that does.")
+            raise SettingsError(
+                f"{specialist.folder}: this model does not code turns. Name one that does."
+            )
         super().__init__(name, list(self.specialist.heads), card.sessions)
 
     def is_fair_test(self, case: Case) -> bool:
@@ -60,11 +60,13 @@ class SpecialistSystem(System):
         return {case: self._out_of_fold(case) or self._read(case) for case in cases}
 
     def describe(self) -> str:
-        card = self.specialist.card
-        return f"The classifier '{card.name}' ({card.digest}), on {card.encoder}"
+        cards = (one.card for one in (self.specialist, self.specialist.large) if one)
+        return "The classifier " + ", then ".join(
+            f"'{card.name}' ({card.digest}), on {card.encoder}" for card in cards
+        )
 
     def _out_of_fold(self, case: Case) -> Answers | None:
-        turns = self.trained_on(case) and recode(case.session.turns, self.specialist.folder)
+        turns = self.trained_on(case) and recode(case.session.turns, self.specialist)
         return [_answers(turn.codes, turn.tags) for turn in turns] if turns else None
 
     def _read(self, case: Case) -> Answers:

@@ -10,12 +10,12 @@ from safetensors.numpy import save_file
 from ...schema.specialist import Head
 from ...schema.text import unpunctuated
 from ...specialists import out_of_fold
+from ...specialists.model import ByTask
 from .card import score
 from .losses import targets
 from .recipe import Example, TrainingSet
 from .second_look import Reading, add_second_look
 
-ByTask = dict[str, np.ndarray]
 FORMS = {True: "as written", False: "unpunctuated"}
 
 
@@ -25,6 +25,7 @@ def conclude(
     examples: Sequence[Example],
     chances: Mapping[bool, ByTask],
     out: Path,
+    look: bool,
 ) -> tuple[list[Head], dict[str, dict[str, float]]]:
     """`chances` has a row for each example, punctuated and not. It is revised in place."""
     rows: dict[str, list[int]] = defaultdict(list)
@@ -42,7 +43,9 @@ def conclude(
             )
             for s, p in forms
         ]
-        head, tables = add_second_look(head, readings) if readings else (head, [])
+        tables = [reading.table for reading in readings]
+        if look and readings:
+            head, tables = add_second_look(head, readings)
         concluded.append(head)
         for (session, punctuated), table in zip(forms, tables, strict=True):
             chances[punctuated][head.task][rows[session]] = table

@@ -8,6 +8,7 @@ from typing import Any, cast
 import numpy as np
 import onnx
 import torch
+import transformers
 from onnx.external_data_helper import set_external_data
 from onnx.numpy_helper import to_array
 from safetensors.numpy import save_file
@@ -16,13 +17,15 @@ from transformers import AutoModel, AutoTokenizer
 
 from ...schema.hub import locate
 from ...specialists.encoder import GRAPH, TENSORS, TOKENIZER
-from ...specialists.quantise import quantise
+from ...specialists.quantise import pack, quantise
 
 
-def load_encoder(name: str) -> Any:
+def load_encoder(name: str, layers: int | None = None) -> Any:
     """The encoder with its weights rounded as they will ship, so that training allows for it."""
+    depth = {"num_hidden_layers": layers} if layers else {}
+    transformers.logging.set_verbosity_error()  # else it lists each weight that is left out
     model = AutoModel.from_pretrained(
-        locate(name), attn_implementation="eager", dtype=torch.float32
+        locate(name), attn_implementation="eager", dtype=torch.float32, **depth
     )
     if hasattr(model, "pooler"):
         model.pooler = None
@@ -43,7 +46,9 @@ def _large_layers(model: Any) -> dict[str, nn.Linear | nn.Embedding]:
 class _Int8Embedding(nn.Module):
     def __init__(self, layer: nn.Embedding) -> None:
         super().__init__()
-        codes, scales = map(torch.from_numpy, quantise(layer.weight.detach().numpy(), axis=1))
+        codes, scales = map(
+            torch.from_numpy, pack(layer.weight.detach().numpy(), is_embedding=True)
+        )
         self.codes, self.scales = nn.Buffer(codes), nn.Buffer(scales)
 
     def forward(self, ids: Tensor) -> Tensor:
@@ -56,8 +61,10 @@ class _Int8Linear(nn.Module):
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
-        codes, scales = map(torch.from_numpy, quantise(layer.weight.detach().numpy().T, axis=0))
-        self.codes, self.scales, self.bias = nn.Buffer(codes), nn.Buffer(scales[0]), layer.bias
+        codes, scales = map(
+            torch.from_numpy, pack(layer.weight.detach().numpy(), is_embedding=False)
+        )
+        self.codes, self.scales, self.bias = nn.Buffer(codes), nn.Buffer(scales), layer.bias
 
     def forward(self, inputs: Tensor) -> Tensor:
         operator = torch.onnx.ops.symbolic
@@ -109,14 +116,15 @@ def to_onnx(module: nn.Module, inputs: dict[str, Tensor], *, fold: bool = True) 
             verbose=False,
         )
     graph = cast(torch.onnx.ONNXProgram, program).model_proto
-    for part in (graph.graph, *graph.graph.node, *graph.graph.value_info):
+    del graph.graph.value_info[:]  # ONNX Runtime infers the shapes again
+    for part in (graph.graph, *graph.graph.node):
         del part.metadata_props[:]  # stack traces, with this machine's paths
     return graph
 
 
-def export_encoder(name: str, folder: Path) -> None:
+def export_encoder(name: str, folder: Path, layers: int | None = None) -> None:
     """Write the graph, its tensors under their layers' names, and the tokenizer."""
-    model = load_encoder(name)
+    model = load_encoder(name, layers)
     for path, layer in _large_layers(model).items():
         model.set_submodule(
             path, _Int8Linear(layer) if isinstance(layer, nn.Linear) else _Int8Embedding(layer)
@@ -124,9 +132,9 @@ def export_encoder(name: str, folder: Path) -> None:
     names = ("input_ids", "attention_mask", "token_type_ids")
     inputs = {name: torch.ones(3, 7, dtype=torch.long) for name in names}
     graph = to_onnx(_States(model), inputs, fold=False)  # folding would rename the tensors
-    tensors = {}
+    tensors, learned = {}, {f"model.{name}" for name in model.state_dict()}
     for tensor in graph.graph.initializer:
-        if tensor.name.endswith((".codes", ".scales")):
+        if tensor.name in learned:
             tensors[tensor.name] = to_array(tensor)
             set_external_data(tensor, TENSORS)
             tensor.ClearField("raw_data")

@@ -52,3 +52,15 @@ def criterion(head: Head, loss: Loss, labelled: np.ndarray) -> Criterion:
         return each.sum(dim=1) / len(head.labels) ** 0.5
 
     return multi_label
+
+
+@torch.enable_grad()
+def best_constant(loss: Criterion, labelled: np.ndarray) -> Tensor:
+    """The logits to start from. From zero, the encoder would learn the rarity of labels alone."""
+    logits = torch.zeros(labelled.shape[1], requires_grad=True)
+    optimiser, truth = torch.optim.Rprop([logits], lr=0.1), torch.from_numpy(labelled)
+    for _ in range(30 if len(truth) else 0):
+        optimiser.zero_grad()
+        loss(logits.expand_as(truth), truth).mean().backward()
+        optimiser.step()
+    return logits.detach().clamp(-6, 6)

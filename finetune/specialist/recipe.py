@@ -1,5 +1,6 @@
 """How a specialist is trained, and what it is trained on."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -16,6 +17,10 @@ Loss = Literal["plain", "stratified", "focal", "class-balanced", "logit-adjusted
 
 class Recipe(Record):
     encoder: str = BUNDLED_ENCODER
+    layers: int | None = Field(default=None, ge=1)
+    """Keep only this many of the encoder's layers. The last ones serve its pre-training task."""
+    frozen_layers: int = Field(default=0, ge=0)
+    """How many of the first layers get no update, which makes training faster."""
     architecture: str = "mean"
     epochs: int = Field(default=4, ge=1)
     learning_rate: float = Field(default=1e-3, gt=0)
@@ -28,6 +33,8 @@ class Recipe(Record):
     no_context_share: float = Field(default=0.0, ge=0, le=1)
     balance: float = Field(default=0.0, ge=0, le=1)
     """How far single-label decisions favour rare labels; 1 treats all as equally common."""
+    second_look: bool = True
+    """Whether a turn's code may be revised in the light of its neighbours'."""
     seed: int = 0
 
 
@@ -62,6 +69,8 @@ class TrainingSet:
     examples: list[Example]
     validation: list[Example] = field(default_factory=list)
     """For calibration. Without it, the examples' folds are cross-validated."""
+    revision: Callable[[], list[Example]] | None = None
+    """Examples for one more, gentler pass."""
     tests: dict[str, list[Example]] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
     sessions: list[SeenSession] = field(default_factory=list)

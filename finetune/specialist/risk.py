@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from ...ingest.corpora import read_coded
@@ -13,6 +14,7 @@ from ...schema.text import is_backchannel, sentences
 from ...specialists.passages import RISK_WORDS, risk_passages
 from ...specialists.windows import Passage
 from .emotions import goemotions
+from .mishearing import revision
 from .recipe import Example, TrainingSet
 from .reddit import REDDIT, reddit_users
 from .risk_frames import crossed_rows
@@ -22,7 +24,8 @@ from .written import FOLDER, WRITTEN, digest, labelled, read_written, several
 _QUIET = {"level": ("quiet",), "act": ()}
 _KINDS = (*ALERT_KINDS, *CONCERN_KINDS)
 _HELD_OUT_FOLD = 1
-_VARIANTS = 5
+# How often an epoch shows an exchange as written, and then in each of its conversations.
+_VARIANTS, _LARGE_VARIANTS = (0.2,) * 5, (0.55, 1.0)
 _OPENERS = ("So.", "Hi.", "Okay.", "Go on.", "Mm-hmm.", "How are you?", "What else?", "No.", "Why?")
 _FILLERS = ("um,", "uh,", "you know,", "like,", "I mean,", "kind of,")
 # Public text that might hold some risk is used only where it has been labelled.
@@ -38,7 +41,9 @@ _LOOKS_ALARMING = re.compile(
 )
 
 
-def risk(corpora: Path) -> TrainingSet:
+def risk(corpora: Path, *, large: bool = False) -> TrainingSet:
+    """The large model takes one pass, in which it sees each exchange once or twice."""
+    variants = _LARGE_VARIANTS if large else _VARIANTS
     chance = random.Random(0)
     annomi = read_coded(corpora / "annomi")
     sessions = [
@@ -61,14 +66,16 @@ def risk(corpora: Path) -> TrainingSet:
     real = labelled(public, "public_risk_labels.tsv")
     checks = {p: row for p, row in real.items() if digest(p).startswith("0")}
     examples = [
-        Example(passage, _labels(row), share=share / _VARIANTS)
+        Example(passage, _labels(row), share=share * variant)
         for share, rows in (
             (1.0, read_written("risk_*.tsv")),
-            (0.6, crossed_rows(chance)),
-            (0.4, _everyday_sentences()),
+            (0.2 if large else 0.6, crossed_rows(chance)),
+            (0.1 if large else 0.4, _everyday_sentences()),
         )
         for row in rows
-        for passage in _in_conversation(row, small_talk, chance)
+        for variant, passage in zip(
+            variants, _in_conversation(row, small_talk, chance), strict=False
+        )
     ]
     examples += [
         Example(p, _labels(row), share=0.55 if row["level"] == "quiet" else 1.0)
@@ -85,7 +92,7 @@ def risk(corpora: Path) -> TrainingSet:
     validation = _validation([coded for coded in annomi if coded.fold == _HELD_OUT_FOLD])
     validation += [Example(p, _labels(row)) for p, row in checks.items()]
     return TrainingSet(
-        name="risk",
+        name="risk-large" if large else "risk",
         unit="risk",
         heads=[
             Head(task="level", labels=["quiet", *Level]),
@@ -94,6 +101,7 @@ def risk(corpora: Path) -> TrainingSet:
         ],
         examples=examples,
         validation=validation,
+        revision=partial(revision, examples, 7_000 if large else 18_000),
         sources=[
             WRITTEN,
             REDDIT,
@@ -104,7 +112,7 @@ def risk(corpora: Path) -> TrainingSet:
         limits=[
             "It misses some disclosures. A session without a flag is not thereby safe.",
             "Its labels are a model's, and every disclosure in dialogue is model-written.",
-            "The validation scores are the encoder's, before its two witnesses are heard.",
+            "The validation scores are this encoder's alone, not those of the whole screen.",
         ],
     )
 
@@ -146,7 +154,7 @@ def _in_conversation(
 ) -> Iterator[Passage]:
     """The exchange as written, then with unrelated talk before and after it."""
     yield Passage(row["before"], row["text"])
-    for _ in range(_VARIANTS - 1):
+    while True:
         earlier, opening, closing = chance.sample(small_talk, 3)
         before, text = row["before"], row["text"]
         if chance.random() < 0.3:

@@ -13,17 +13,19 @@ from ...schema.files import private_folder
 from ...schema.specialist import Head, SpecialistCard
 from ...specialists import out_of_fold
 from ...specialists.encoder import BUNDLED_ENCODER, ENCODER_FILES, TOKENIZER, WEIGHTS
-from ...specialists.model import CARD, HEADS, UPDATE, Specialist, calibrated
+from ...specialists.model import CARD, HEADS, UPDATE, ByTask, Specialist, calibrated
 from ...specialists.windows import load_tokenizer
 from .calibration import calibrate
 from .card import score, write_card
-from .cross_validation import ByTask, conclude
+from .cross_validation import conclude
 from .export import export_encoder
 from .heads import ARCHITECTURES
 from .losses import targets
 from .recipe import Example, Recipe, TrainingSet
 from .trainer import as_recognised, fit
 from .witnesses import fit_witnesses
+
+_REVISION_RATE = 0.4
 
 
 def train_specialist(
@@ -40,21 +42,23 @@ def train_specialist(
     run = _Run(data, recipe, private_folder(out))
     (out / out_of_fold.OUT_OF_FOLD).unlink(missing_ok=True)
     final = run.fit(data.examples)
+    if data.revision:
+        final = run.fit(revised := data.revision(), start=final)
+        data = replace(data, examples=[*data.examples, *revised])
     if data.validation:
-        heads = run.calibrate(data.validation, _logits(final, data.validation))
-        scores = {}
-        tests = {"Validation set, also used for calibration": data.validation, **data.tests}
+        heads = run.calibrate(data.validation, logits := _logits(final, data.validation))
+        validated = score(heads, data.validation, _probabilities(heads, logits))
+        scores = {"Validation set, also used for calibration": validated}
     else:
         heads, scores = run.cross_validate()
-        tests = data.tests
-    for name, examples in tests.items():
+    for name, examples in data.tests.items():
         scores[name] = score(heads, examples, _probabilities(heads, _logits(final, examples)))
     for name in (UPDATE, HEADS):
         shutil.copyfile(final.folder / name, out / name)
     digest = hashlib.sha256((out / UPDATE).read_bytes() + repr(heads).encode()).hexdigest()[:12]
     card = run.card.model_copy(update={"heads": heads, "scores": scores, "digest": digest})
     write_card(card, out)
-    if data.unit == "risk":
+    if data.name == "risk":
         fit_witnesses(data, Specialist(out))
     for folder in out.glob("fit-*"):
         shutil.rmtree(folder)
@@ -91,19 +95,21 @@ class _Run:
             recipe=recipe.model_dump(),
             **{name: getattr(data, name) for name in _FROM_DATA},
         )
-        if recipe.encoder == BUNDLED_ENCODER:
+        if recipe.encoder == BUNDLED_ENCODER and not recipe.layers:
             for name in ENCODER_FILES:
                 shutil.copyfile(WEIGHTS / name, out / name)
         else:
-            export_encoder(recipe.encoder, out)
+            export_encoder(recipe.encoder, out, recipe.layers)
 
-    def fit(self, examples: Sequence[Example]) -> Specialist:
+    def fit(self, examples: Sequence[Example], start: Specialist | None = None) -> Specialist:
         """Its folder is named for what it learns from, so only an identical run resumes it."""
-        job = repr((self.recipe.model_dump(exclude={"balance"}), self.data.heads, examples))
+        gentler = {"epochs": 1, "learning_rate": self.recipe.learning_rate * _REVISION_RATE}
+        recipe = self.recipe.model_copy(update=gentler if start else {})
+        job = repr((recipe.model_dump(exclude={"balance"}), self.data.heads, examples))
         folder = private_folder(self.out / f"fit-{hashlib.sha256(job.encode()).hexdigest()[:8]}")
         if not (folder / CARD).exists():
             tokenizer = load_tokenizer(self.out / TOKENIZER)
-            fit(examples, self.data.heads, self.recipe, tokenizer, folder)
+            fit(examples, self.data.heads, recipe, tokenizer, folder, start and start.folder)
             (folder / CARD).write_text(self.card.model_dump_json(), encoding="utf-8")
         return Specialist(folder)
 
@@ -136,7 +142,7 @@ class _Run:
             punctuated: _join(list(map(_probabilities, fold_heads, logits)))
             for punctuated, logits in ((True, written), (False, recognised))
         }
-        return conclude(self.data, heads, everyone, chances, self.out)
+        return conclude(self.data, heads, everyone, chances, self.out, self.recipe.second_look)
 
 
 _FROM_DATA = ("name", "unit", "heads", "languages", "sources", "sessions", "limits")

@@ -19,12 +19,13 @@ from ...specialists.model import HEADS, UPDATE
 from ...specialists.windows import Passage, Window, cut_windows, group_by_length, pad
 from .export import load_encoder, to_onnx, token_states
 from .heads import ARCHITECTURES
-from .losses import criterion, targets
+from .losses import best_constant, criterion, targets
 from .recipe import Example, Recipe
 
 _WARM_UP_SHARE = 0.06
 _SHUFFLE_POOL = 1500
 _CHECKPOINT_STEPS = 100
+_LEARNED = "learned.pt"
 
 
 class LowRank(nn.Module):
@@ -45,9 +46,10 @@ class LowRank(nn.Module):
 class Network(nn.Module):
     def __init__(self, recipe: Recipe, labels: int) -> None:
         super().__init__()
-        self.model: Any = load_encoder(recipe.encoder).requires_grad_(False)
+        self.model: Any = load_encoder(recipe.encoder, recipe.layers).requires_grad_(False)
         for name, layer in list(self.model.named_modules()):
-            if isinstance(layer, nn.Linear):
+            depth = next((int(part) for part in name.split(".") if part.isdigit()), 0)
+            if isinstance(layer, nn.Linear) and depth >= recipe.frozen_layers:
                 self.model.set_submodule(name, LowRank(layer, recipe.rank))
             elif isinstance(layer, nn.Dropout):
                 layer.p = 0.0  # a quarter of a CPU's time, and a low rank already regularises
@@ -61,6 +63,7 @@ class Network(nn.Module):
 
     def save(self, folder: Path) -> None:
         self.cpu()
+        torch.save(self.learned(), folder / _LEARNED)
         update = {
             name: value.detach().half().numpy()
             for name, value in self.learned().items()
@@ -120,17 +123,21 @@ def fit(
     recipe: Recipe,
     tokenizer: Tokenizer,
     folder: Path,
+    start: Path | None = None,
 ) -> None:
-    """Train, from `folder`'s checkpoint if it has one, and save the weights there."""
+    """Train, from `folder`'s checkpoint if it has one, and save the weights there.
+
+    `start` is the folder of an earlier fit to go on from.
+    """
     torch.manual_seed(recipe.seed)
     sizes = [len(head.labels) for head in heads]
     device, bfloat16 = _device()
     network = Network(recipe, sum(sizes)).to(device).train()
     optimiser = torch.optim.AdamW(network.learned().values(), weight_decay=0.01, fused=True)
     if bfloat16:
-        for frozen in network.modules():
-            if isinstance(frozen, LowRank):
-                frozen.layer.bfloat16()
+        for frozen in network.model.modules():
+            if isinstance(frozen, nn.Linear):
+                frozen.bfloat16()
     plan = plan_batches(examples, recipe, tokenizer)
     # One divisor for the whole run: batches of short texts hold more examples, not lighter ones.
     per_batch = sum(map(len, plan)) / len(plan)
@@ -140,6 +147,13 @@ def fit(
         criterion(h, recipe.loss, rows[known])
         for h, (rows, known) in zip(heads, goals, strict=True)
     ]
+    with torch.no_grad():
+        network.head.get_parameter("linear.bias")[:] = torch.cat(
+            [
+                best_constant(c, rows[known])
+                for c, (rows, known) in zip(criteria, goals, strict=True)
+            ]
+        )
 
     def tensor(array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(device)
@@ -157,6 +171,8 @@ def fit(
             ]
         ).sum()
 
+    if start:
+        network.load_state_dict(torch.load(start / _LEARNED), strict=False)
     checkpoint, done = folder / "checkpoint.pt", 0
     if checkpoint.exists():
         learned, state, random_state, done = torch.load(checkpoint)

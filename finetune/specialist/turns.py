@@ -13,8 +13,9 @@ from ...schema.session import CodedSession
 from ...schema.specialist import Head, SeenSession
 from ...schema.text import fingerprint, is_backchannel
 from ...specialists.passages import turn_passage
+from ...specialists.windows import Passage
 from .recipe import Example, TrainingSet
-from .sentences import client_sentences, therapist_sentences
+from .sentences import client_replies, client_sentences, therapist_sentences
 from .written import WRITTEN
 
 ANNOMI = (
@@ -22,7 +23,7 @@ ANNOMI = (
     "Its repository states no licence"
 )
 _FOLDS = 4
-_BACKCHANNEL_SHARE = 0.3
+_BACKCHANNEL_SHARE, _LARGE_SHARE = 0.3, 0.15
 _SEVERAL = re.compile(r"\s*[;|]\s*")
 
 
@@ -34,14 +35,29 @@ def seen(coded: CodedSession) -> SeenSession:
 def conversation(corpora: Path) -> TrainingSet:
     sessions = read_coded(corpora / "annomi")
     data = _from_sessions("conversation", sessions, list(TASK_LABELS), seed=0)
-    written = (*therapist_sentences(), *client_sentences())
-    data.examples += [replace(example, share=0.6) for example in written]
+    written = (*therapist_sentences(), *client_sentences(), *client_replies())
+    data.examples += [replace(example, share=0.4) for example in written]
     data.sources = [ANNOMI, WRITTEN]
     data.limits = [
         "AnnoMI's sessions are demonstrations of motivational interviewing, mostly by actors.",
         "Experts barely agree on simple against complex reflection: never grade on it.",
     ]
     return data
+
+
+def conversation_large(corpora: Path) -> TrainingSet:
+    """The therapist's turns alone, with fewer of the easy and the written ones."""
+    data = conversation(corpora)
+
+    def thinned(example: Example) -> Example:
+        if "behaviour" not in example.labels:  # it only holds its place in the session
+            return replace(example, passage=Passage("", ""), labels={}, share=0)
+        share = _LARGE_SHARE if example.share < 1 else 1.0
+        return replace(example, share=share)
+
+    heads = [head for head in data.heads if head.role is Role.THERAPIST]
+    examples = list(map(thinned, data.examples))
+    return replace(data, name="conversation-large", heads=heads, examples=examples)
 
 
 def coded_table(path: Path, name: str, tasks: Sequence[str] = (), seed: int = 0) -> TrainingSet:

@@ -14,7 +14,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 from ...specialists import witnesses
 from ...specialists.model import Specialist
-from ...specialists.risk import first_chances
+from ...specialists.risk import grave_chances
 from .recipe import Example, TrainingSet
 
 _LEAST_WEIGHT = 0.15
@@ -25,7 +25,7 @@ def fit_witnesses(data: TrainingSet, specialist: Specialist) -> None:
     """They learn from the training set, and their trust from the validation set."""
     weights = _wording(data.examples) | _meaning(data.examples)
     passages = [example.passage for example in data.validation]
-    chances = first_chances(specialist, specialist.probabilities(passages))
+    chances = grave_chances(specialist, specialist.probabilities(passages))
     suspects = np.flatnonzero(chances.sum(axis=1) >= witnesses.SUSPECT_FROM)
     odds = witnesses.testimony(weights, [passages[at] for at in suspects], chances[suspects])
     truth = _truth(data.validation)[suspects]

@@ -164,12 +164,19 @@ def test_the_worst_errors_are_de_identified_and_stay_text(tmp_path, score):
 
 @pytest.mark.parametrize("unpunctuated", [False, True])
 def test_annomi_is_scored_out_of_fold_as_on_the_model_card(shared_data, unpunctuated):
-    settings = TechniqueSettings(tasks=["behaviour"], unpunctuated=unpunctuated)
+    small = bundled("conversation")
+    settings = TechniqueSettings(
+        tasks=["behaviour"], unpunctuated=unpunctuated, specialists=[small]
+    )
     results, _ = score_techniques(read_coded(shared_data / "annomi"), settings)
     form = "unpunctuated" if unpunctuated else "as written"
-    carded = read_card(bundled("conversation")).scores[f"Out of fold, {form}"]
-    measured = results.tasks["behaviour"].systems["specialist"].macro_f1.value
-    assert measured == pytest.approx(carded["behaviour: macro-F1"], abs=0.002)
+    carded = read_card(small).scores[f"Out of fold, {form}"]
+    alone, both = (
+        results.tasks["behaviour"].systems[name].macro_f1.value
+        for name in ("conversation", "specialist")
+    )
+    assert alone == pytest.approx(carded["behaviour: macro-F1"], abs=0.002)
+    assert alone + 0.01 < both < 0.85  # more would mean that a model had seen these sessions
     assert "108 scored out of fold" in results.systems["specialist"]
 
 

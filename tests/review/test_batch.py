@@ -163,7 +163,7 @@ def crash(*_):
 def test_a_failed_rerun_keeps_the_earlier_alert_once(run, monkeypatch):
     run({"a.txt": URGENT})
     with monkeypatch.context() as patch:
-        patch.setattr("preceptor.review.session.read_risk", crash)
+        patch.setattr("preceptor.review.session.risk_passes", crash)
         for _ in range(2):
             batch = run({}, phq8=3)
             (alert,) = read_report(batch.reports[0]).triage.alerts

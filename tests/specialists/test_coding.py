@@ -49,9 +49,9 @@ def test_sentences_get_their_own_codes_skills_and_emotions(coder):
 def test_a_session_that_was_trained_on_has_out_of_fold_codes(coder, shared_data):
     turns = read_coded(shared_data / "annomi")[0].session.turns
     coded = coder.code(turns)
-    honest = recode(coded)
+    honest = recode(coded, coder.specialists[0])
     assert [set(t.codes) & {"behaviour", "talk"} for t in honest] == [
         set(t.codes) & {"behaviour", "talk"} for t in coded
     ]
     assert [t.codes for t in honest] != [t.codes for t in coded]
-    assert recode(coded[:-3]) is None
+    assert recode(coded[:-3], coder.specialists[0]) is None

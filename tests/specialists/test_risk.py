@@ -6,7 +6,7 @@ from preceptor.schema.labels import Level
 from preceptor.schema.session import Turn
 from preceptor.schema.settings import TriageSettings
 from preceptor.schema.text import unpunctuated
-from preceptor.specialists.model import Specialist, bundled
+from preceptor.specialists.large import with_large
 from preceptor.specialists.plain_words import least_chance, tempered
 from preceptor.specialists.risk import read_risk
 from preceptor.specialists.windows import Passage
@@ -15,9 +15,12 @@ from preceptor.triage.flags import spoken_flags
 CHATTER = "The bus was late again and I had to pick up the shopping on the way home. " * 6
 
 
-@pytest.fixture(scope="module")
-def alerts():
-    specialist = Specialist(bundled("risk"))
+@pytest.fixture(scope="module", params=["small alone", "with large"])
+def alerts(request):
+    specialist = with_large("risk")
+    assert specialist.large
+    if request.param == "small alone":
+        specialist.large = None
 
     def kinds(*texts):
         turns = [Turn(id=i, speaker="S", text=text) for i, text in enumerate(texts)]
@@ -63,7 +66,7 @@ def test_a_denial_idiom_or_warning_is_not(alerts, form, before, text):
     [
         ("I can't stop thinking about ending it.", 0.5),
         ("some nights i just want to die", 0.5),
-        ("I've written goodbye letters to the kids.", 0.3),
+        ("I've written goodbye letters to the kids.", 0.25),
         ("I'm thinking about ending it with Sam.", 0),
         ("I don't want to die.", 0),
         ("I've never thought about killing myself.", 0),
