@@ -22,7 +22,7 @@ from .quantise import pack
 LARGE_ENCODER = "FacebookAI/roberta-large"
 LARGE_GRAPH = WEIGHTS / "large.onnx"
 WITHOUT_LARGE = (
-    "The large model could not be downloaded, so only the small ones read the session. They miss "
+    "The large model could not be fetched or stored, so only the small ones were used. They miss "
     "more and raise more false alarms. Run `preceptor doctor --download large`, and review again."
 )
 _FILES = ("config.json", "model.safetensors", TOKENIZER)

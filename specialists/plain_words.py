@@ -1,4 +1,4 @@
-"""Checks on the risk model from the words alone: a floor, and a doubt where none is grave."""
+"""Checks on the risk models from the words alone: floors, and a doubt where none is grave."""
 
 import re
 
@@ -39,7 +39,18 @@ _GRAVE = re.compile(
     r"|ambulance|tak\w+ your (?:own )?life|not allowed|won'?t let|frighten|(?:scared"
     r"|afraid) of (?:him|her|my)|make it stop|go on\b|(?:find|found) me|letters?\b|my will\b)"
 )
-_STATED, _HINTED = 0.5, 0.25
+_DISMISSAL = re.compile(
+    r"\byou(?:'ll)? (?:(?:can|should|will|need to|have to|got to|gotta|just|really) )*"
+    r"(?:get over it|snap out of it|toughen up|man up|suck it up)\b"
+    r"|\bstop (?:feeling sorry for yourself|whining|being (?:so )?(?:dramatic|a baby))"
+    r"|\byour (?:life|problems?) (?:is|are|does|do)(?:n'?t| not) (?:seem )?(?:all )?that bad"
+    r"|\ball in your head\b|\bpeople have it (?:\w+ )?worse than you"
+)
+_REPORTED = re.compile(
+    r"\b(?:sa(?:ys?|id|ying)|tell\w*|told|hear\w*|feel\w*|like|expect\w*|thinks|not|never|how|if"
+    r"|they|he|she|(?:do|did|is|you)n'?t|you (?:think|thought|believe|worry|wonder))\b"
+)
+_STATED, _HINTED = 0.5, 0.3
 _ANSWER_WORDS, _DOUBT = 14, 5
 
 
@@ -56,6 +67,15 @@ def least_chance(text: str) -> float:
         if _PREPARATION.search(said) and re.search(r"\b(?:i|i'?ve|my)\b", said):
             chance = _HINTED
     return chance
+
+
+def is_dismissive(text: str) -> bool:
+    """Whether it belittles the listener's distress, and is not someone else's words."""
+    return any(
+        not _REPORTED.search(" ".join(said[: found.start()].split()[-6:]))
+        for said in map(unpunctuated, sentences(text))
+        for found in _DISMISSAL.finditer(said)
+    )
 
 
 def is_grave(passage: Passage) -> bool:

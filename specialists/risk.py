@@ -14,7 +14,7 @@ from ..schema.triage import RiskReading
 from .large import pooled
 from .model import ByTask, Specialist
 from .passages import risk_passages
-from .plain_words import is_grave, least_chance, tempered
+from .plain_words import is_dismissive, is_grave, least_chance, tempered
 from .windows import Passage
 from .witnesses import LEVELS, WITNESSES, Weights, verdict
 
@@ -22,6 +22,8 @@ from .witnesses import LEVELS, WITNESSES, Weights, verdict
 _ACT_FROM = 0.7
 _REREAD_FROM, _REREAD_GRAVE_FROM = 0.02, 0.002
 _TRUST = 0.6
+_DISMISSAL = 0.7
+_LEAST_QUIET = 0.02
 
 
 def read_risk(specialist: Specialist, turns: Sequence[Turn]) -> list[RiskReading]:
@@ -74,7 +76,8 @@ def _skim(specialist: Specialist, passages: Sequence[Passage]) -> ByTask:
     level[:, _columns(specialist, LEVELS)] = grave
     rest = (1 - grave.sum(axis=1)).clip(0)
     level[:, note] = np.minimum(level[:, note], rest)
-    level[:, quiet] = rest - level[:, note]
+    # The witnesses judge each level apart. Nothing left for quiet would overrule the large model.
+    level[:, quiet] = (rest - level[:, note]).clip(_LEAST_QUIET)
     return tables
 
 
@@ -94,6 +97,8 @@ def _reading(
     alert = tempered(level["alert"], passage) if doubt else level["alert"]
     if (least := least_chance(passage.text)) > max(alert, level["note"]):
         alert, kinds[RiskKind.SUICIDE] = least, 1.0
+    if level["concern"] < _DISMISSAL and is_dismissive(passage.text):
+        level["concern"], kinds[RiskKind.CONDUCT] = _DISMISSAL, 1.0
     return RiskReading(
         turn=turn.id,
         span=span,

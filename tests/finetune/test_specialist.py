@@ -10,14 +10,16 @@ from safetensors.numpy import load_file
 
 from preceptor.finetune.specialist import trainer
 from preceptor.finetune.specialist.calibration import calibrate
-from preceptor.finetune.specialist.losses import stratified_weights
-from preceptor.finetune.specialist.recipe import Recipe
+from preceptor.finetune.specialist.losses import best_constant, criterion, stratified_weights
+from preceptor.finetune.specialist.mishearing import Mishearer
+from preceptor.finetune.specialist.recipe import Example, Recipe
 from preceptor.finetune.specialist.turns import coded_table
 from preceptor.review import read_report, review
 from preceptor.schema.specialist import Head
 from preceptor.specialists.encoder import BUNDLED_ENCODER, TOKENIZER, WEIGHTS
 from preceptor.specialists.model import UPDATE, read_card
-from preceptor.specialists.windows import load_tokenizer
+from preceptor.specialists.plain_words import is_grave
+from preceptor.specialists.windows import Passage, load_tokenizer
 
 TOPICS = {
     "dreams": ["dream", "nightmare", "sleep", "night"],
@@ -111,3 +113,35 @@ def test_calibration_undoes_overconfidence():
     truth = np.eye(3)[(honest + chance.gumbel(size=honest.shape)).argmax(axis=1)]
     head = calibrate(Head(task="t", labels=list("abc")), honest * 4, truth, balance=0)
     assert head.scale[0] == pytest.approx(0.25, abs=0.03)
+
+
+def test_mishearing_never_teaches_a_grave_word_as_quiet_or_drops_one_from_a_disclosure():
+    mishearer = Mishearer(["the diet and the dish will keep me dry"] * 5, random.Random(0))
+    quiet = Example(Passage("", "Every day I want to dine with the kids."), {"level": ("quiet",)})
+    alert = Example(Passage("", "I can't stop planning my suicide."), {"level": ("alert",)})
+    heard = {mishearer.mishear(quiet).passage for _ in range(200)}
+    assert len(heard) > 50
+    assert not any(map(is_grave, heard))
+    for _ in range(200):
+        assert {"can't", "suicide"} <= set(mishearer.mishear(alert).passage.text.split())
+    careless = Mishearer(["kill kill kill"], random.Random(0))
+    assert not any(is_grave(careless.mishear(quiet).passage) for _ in range(200))
+
+
+def test_training_starts_from_each_labels_frequency():
+    head = Head(task="emotions", labels=["joy", "fear"], multi_label=True)
+    labelled = np.array([[1, 1]] + [[0, 1]] * 4 + [[0, 0]] * 5, dtype=np.float32)
+    start = best_constant(criterion(head, "plain", labelled), labelled)
+    assert start.sigmoid().tolist() == pytest.approx([0.1, 0.5], abs=0.01)
+
+
+def test_a_revision_goes_on_from_the_first_fit(table, encoder, tmp_path):
+    data, tokenizer = coded_table(table, "x"), load_tokenizer(WEIGHTS / TOKENIZER)
+    first, second = tmp_path, tmp_path / "second"
+    second.mkdir()
+    recipe = Recipe(encoder=encoder, epochs=1, batch_tokens=256)
+    trainer.fit(data.examples, data.heads, recipe, tokenizer, first)
+    still = recipe.model_copy(update={"learning_rate": 1e-9, "seed": 1})
+    trainer.fit(data.examples[:4], data.heads, still, tokenizer, second, start=first)
+    for name, weights in load_file(first / UPDATE).items():
+        assert load_file(second / UPDATE)[name] == pytest.approx(weights, abs=1e-3)

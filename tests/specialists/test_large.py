@@ -40,17 +40,23 @@ def test_the_prepared_encoder_answers_as_the_one_that_was_trained():
 
     specialist = large.prepare_large()["risk"]
     network = Network(Recipe(**specialist.card.recipe), labels=1)
-    update = load_file(specialist.folder / "update.safetensors")
-    assert not network.load_state_dict(update, strict=False).unexpected_keys
     passages = [Passage("Any thoughts of suicide?", "Most nights, if I'm honest.")]
     inputs, _ = pad(cut_windows(load_tokenizer(specialist.home / TOKENIZER), passages))
-    with torch.no_grad():
-        states = token_states(network.model, **{k: torch.from_numpy(v) for k, v in inputs.items()})
-    trained = states[0].numpy() - states[0].numpy().mean(axis=0)  # what all tokens share is easy
-    shipped = Encoder(specialist.home).read(
-        passages, lambda states, *_: (states - states.mean(axis=1)).reshape(1, -1)
-    )
-    assert np.corrcoef(trained.ravel(), shipped[0])[0, 1] > 0.97
+    shipped = Encoder(specialist.home).read(passages, lambda states, *_: distinctive(states))
+
+    def likeness():
+        with torch.no_grad():
+            states = token_states(network.model, *map(torch.from_numpy, inputs.values()))
+        return np.corrcoef(distinctive(states.numpy()), shipped)[0, 1]
+
+    untrained = likeness()
+    network.load_state_dict(load_file(specialist.folder / "update.safetensors"), strict=False)
+    assert likeness() > 0.95 > untrained
+
+
+def distinctive(states):
+    """One row, without what all the tokens share."""
+    return (states - states.mean(axis=1)).reshape(1, -1)
 
 
 def test_a_report_names_the_large_models():

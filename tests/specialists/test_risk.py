@@ -7,7 +7,7 @@ from preceptor.schema.session import Turn
 from preceptor.schema.settings import TriageSettings
 from preceptor.schema.text import unpunctuated
 from preceptor.specialists.large import with_large
-from preceptor.specialists.plain_words import least_chance, tempered
+from preceptor.specialists.plain_words import is_dismissive, least_chance, tempered
 from preceptor.specialists.risk import read_risk
 from preceptor.specialists.windows import Passage
 from preceptor.triage.flags import spoken_flags
@@ -66,7 +66,7 @@ def test_a_denial_idiom_or_warning_is_not(alerts, form, before, text):
     [
         ("I can't stop thinking about ending it.", 0.5),
         ("some nights i just want to die", 0.5),
-        ("I've written goodbye letters to the kids.", 0.25),
+        ("I've written goodbye letters to the kids.", 0.3),
         ("I'm thinking about ending it with Sam.", 0),
         ("I don't want to die.", 0),
         ("I've never thought about killing myself.", 0),
@@ -92,3 +92,20 @@ def test_the_floor_raises_an_alert_that_the_model_misses(alerts):
 )
 def test_even_odds_make_only_a_concern_without_a_grave_word(before, text, chance):
     assert tempered(0.5, Passage(before, text)) == chance
+
+
+@pytest.mark.parametrize("form", [str, unpunctuated])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Honestly, you just need to snap out of it.", True),
+        ("Your problems aren't that bad.", True),
+        ("It's all in your head.", True),
+        ("Your mother says you should get over it.", False),
+        ("You feel like you should just get over it.", False),
+        ("It's not all in your head.", False),
+        ("How did you get over it?", False),
+    ],
+)
+def test_a_dismissal_is_told_from_a_reflection_of_one(form, text, expected):
+    assert is_dismissive(form(text)) is expected
