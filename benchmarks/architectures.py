@@ -155,8 +155,8 @@ if __name__ == "__main__":
     parser.add_argument("--data", type=Path, default=CORPORA)
     parser.add_argument("--work", type=Path)
     parser.add_argument("--encoder")
-    parser.add_argument("--examples", type=int, default=8_000)
-    parser.add_argument("--epochs", type=int, default=1)
+    parser.add_argument("--examples", type=int, default=20_000)
+    parser.add_argument("--epochs", type=int, default=2)
     options = vars(parser.parse_args())
     chosen = options.pop("chosen")
     with tempfile.TemporaryDirectory() as scratch:

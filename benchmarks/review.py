@@ -16,11 +16,12 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from preceptor.ingest.corpora import read_coded
+from preceptor.schema.hub import locate
 from preceptor.schema.session import Turn
 from preceptor.schema.tables import write_csv
 from preceptor.specialists import encoder
 from preceptor.specialists.coding import Coder
-from preceptor.specialists.model import Specialist, bundled
+from preceptor.specialists.large import LARGE_ENCODER, with_large
 from preceptor.specialists.risk import read_risk
 from preceptor.specialists.windows import Passage
 
@@ -44,26 +45,32 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def specialists(talk: Talk) -> None:
-    """Beside the usual way: the same encoder and passages in float32, by sentence-transformers."""
+    """Beside the usual way: the same encoders and passages in float32, by sentence-transformers."""
     from sentence_transformers import SentenceTransformer
 
-    coder, risk, turns = Coder(), Specialist(bundled("risk")), session(talk, 50)
-    passes: list[Sequence[Passage]] = []
+    coder, risk, turns = Coder(), with_large("risk"), session(talk, 50)
+    passes: list[tuple[bool, Sequence[Passage]]] = []
 
     def analyse() -> None:
         read_risk(risk, turns)
         coder.code(turns)
 
+    large = [one.large.preload().result() for one in (risk, *coder.specialists) if one.large]
     read = encoder.Encoder.read
     encoder.Encoder.read = lambda self, passages, readout: (
-        passes.append(passages) or read(self, passages, readout)
+        passes.append((self in large, passages)) or read(self, passages, readout)
     )
     analyse()
     encoder.Encoder.read = read
     ours = min(seconds(analyse) for _ in range(2))
-    model = SentenceTransformer(encoder.BUNDLED_ENCODER, device="cpu")
-    model.encode(["Warm up."])
-    usual = seconds(lambda: [model.encode([" ".join(one) for one in each]) for each in passes])
+    depth = {"num_hidden_layers": risk.large.card.recipe["layers"]}
+    models = {
+        False: SentenceTransformer(encoder.BUNDLED_ENCODER, device="cpu"),
+        True: SentenceTransformer(locate(LARGE_ENCODER), device="cpu", config_kwargs=depth),
+    }
+    for model in models.values():
+        model.encode(["Warm up."])
+    usual = seconds(lambda: [models[big].encode(list(map(" ".join, each))) for big, each in passes])
     print(f"All specialists, 50 minutes, warm: {ours:.2f} s; sentence-transformers {usual:.2f} s")
     print(f"speed-up {usual / ours:.1f}")
 

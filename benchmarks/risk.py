@@ -82,7 +82,7 @@ def annomi(options: argparse.Namespace) -> Scores:
 
 def counselling(options: argparse.Namespace) -> Scores:
     sessions, _ = read_ratings(options.data / "counselling_quality" / "sessions.csv", None)
-    return tiers("Counselling quality corpus (never seen; near-duplicates once)", sessions)
+    return tiers("Counselling quality corpus (not trained on; read in development)", sessions)
 
 
 def reddit(options: argparse.Namespace) -> Scores:

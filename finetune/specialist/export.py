@@ -22,7 +22,7 @@ from ...specialists.quantise import pack, quantise
 
 def load_encoder(name: str, layers: int | None = None) -> Any:
     """The encoder with its weights rounded as they will ship, so that training allows for it."""
-    depth = {"num_hidden_layers": layers} if layers else {}
+    depth: dict[str, Any] = {"num_hidden_layers": layers} if layers else {}
     transformers.logging.set_verbosity_error()  # else it lists each weight that is left out
     model = AutoModel.from_pretrained(
         locate(name), attn_implementation="eager", dtype=torch.float32, **depth
