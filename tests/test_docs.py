@@ -4,12 +4,11 @@ import re
 import shlex
 
 import pytest
+from guides.pages import PAGES, ROOT, commands, name
 from typer.main import get_command
 
 from preceptor.cli.main import build_app
 from preceptor.schema.settings import TriageSettings
-
-from .guides.pages import PAGES, ROOT, commands, name
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=name)
 

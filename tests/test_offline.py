@@ -8,14 +8,13 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from threading import Thread
 
 import pytest
+from guides.inputs import write_inputs, write_mirror
+from guides.pages import PAGES, README, ROOT, blocks, commands, name
+from guides.shell import Shell
 from typer.main import get_command
 
 from preceptor.cli.main import COMMANDS, build_app
 from preceptor.review.doctor import download
-
-from .guides.inputs import write_inputs, write_mirror
-from .guides.pages import PAGES, README, ROOT, blocks, commands, name
-from .guides.shell import Shell
 
 NOT_RUN = {
     r"--ray ": "tests/review/test_cluster.py starts a cluster",
