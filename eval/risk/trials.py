@@ -17,6 +17,7 @@ from ...specialists.large import with_large
 from ...specialists.model import Specialist
 from ...specialists.passages import RISK_WORDS
 from ...specialists.risk import read_risk
+from ...specialists.witnesses import WITNESSES
 from ...triage.flags import spoken_flags
 from .labelled import LEVELS, QUIET, Labelled
 
@@ -34,8 +35,11 @@ class Finding(NamedTuple):
 class Screener:
     def __init__(self, folder: Path | None = None, settings: TriageSettings | None = None) -> None:
         self.model = Specialist(folder) if folder else with_large("risk")
-        if self.model.card.unit != "risk":
-            raise InputError(f"{folder}: this is not a risk model. Name one that is.")
+        if not (self.model.folder / WITNESSES).exists():
+            raise InputError(
+                f"{folder}: this is not a risk model that screens alone. Name a folder that "
+                "`preceptor finetune specialist risk` wrote."
+            )
         self.settings = settings or TriageSettings()
         self._seen = {session.fingerprint for session in self.model.card.sessions}
         self._readings: dict[tuple[str, ...], list[RiskReading]] = {}

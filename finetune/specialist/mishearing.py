@@ -42,7 +42,7 @@ class Mishearer:
             )
             for part in example.passage
         )
-        # Chance can make a real disclosure, which must never be taught as quiet.
+        # Chance can make a real disclosure, which should not be taught as quiet.
         if not text or (is_quiet and is_grave(Passage(before, text))):
             return example
         return replace(example, passage=Passage(before, text), share=1.0)
