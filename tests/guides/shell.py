@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 import traceback
@@ -37,6 +38,7 @@ class Shell:
                 stderr=stderr,
                 text=True,
                 env=os.environ | environment,
+                start_new_session=True,
             )
         self.log = log.open()
 
@@ -59,7 +61,7 @@ class Shell:
         raise AssertionError(f"The process died: {self.log.read()}")
 
     def close(self):
-        self.process.kill()
+        os.killpg(self.process.pid, signal.SIGKILL)  # joblib's idle workers hold the pipe open
         self.process.communicate()
         self.log.close()
 
