@@ -29,17 +29,21 @@ def read_notice(folder: Path) -> str:
     return decode((folder / NOTICE_FILE).read_bytes(), NOTICE_FILE)
 
 
+def open_database(folder: Path, key_file: Path) -> Connection:
+    if not (folder / DATABASE_FILE).is_file():
+        raise StoreError(f"{folder}: no store is there. Make one with `preceptor clinic init`.")
+    return connect(folder / DATABASE_FILE, read_key(key_file))
+
+
 class Store:
     """Threads share one connection in turn, which keeps its decrypted pages in memory."""
 
     def __init__(self, folder: Path, key_file: Path) -> None:
-        if not (folder / DATABASE_FILE).is_file():
-            raise StoreError(f"{folder}: no store is there. Make one with `preceptor clinic init`.")
         self.folder = folder
-        self.settings = load_settings(folder)
         self._lock = threading.RLock()
-        self._db = connect(folder / DATABASE_FILE, read_key(key_file))
+        self._db = open_database(folder, key_file)
         try:
+            self.settings = load_settings(folder)
             with self.connection() as db:
                 versions = migrate(db, folder)
         except BaseException:

@@ -5,25 +5,26 @@ from pathlib import Path
 
 from ..schema.files import write_private
 from . import audit
-from .database import connect, explained
+from .database import Connection, connect, explained
 from .errors import StoreError
 from .keys import provide_key, read_key
 from .settings import SETTINGS_FILE
-from .store import DATABASE_FILE, NOTICE_FILE, Store, new_store_folder, operator
+from .store import DATABASE_FILE, NOTICE_FILE, Store, new_store_folder, open_database, operator
 
 
 def back_up(store: Store, target: Path, key_file: Path) -> None:
     """A whole store in a new folder, under the same key. The workspace can be running."""
     store.log(operator(), "backup", detail=str(target.resolve()))
-    _copy(store, target, key_file)
+    with store.connection() as db:
+        _copy(db, store.folder, target, key_file)
 
 
 def restore(backup: Path, target: Path, key_file: Path) -> None:
     """Into a new folder, and only from a backup whose pages and audit log are sound."""
-    with Store(backup, key_file) as source:
-        with source.connection() as db:
-            audit.verify(db, backup)
-        _copy(source, target, key_file)
+    # Not as a Store, which would migrate it: the release that made it could then not read it.
+    with closing(open_database(backup, key_file)) as db, explained(backup):
+        audit.verify(db, backup)
+        _copy(db, backup, target, key_file)
     with Store(target, key_file) as store, store.change(operator(), "restore", detail=str(backup)):
         store.run("DELETE FROM sign_ins")
 
@@ -48,16 +49,13 @@ def rotate_key(store: Store, key_file: Path, new_key_file: Path) -> None:
     store.log(operator(), "rotate_key")
 
 
-def _copy(store: Store, target: Path, key_file: Path) -> None:
+def _copy(db: Connection, folder: Path, target: Path, key_file: Path) -> None:
     with new_store_folder(target):
         # The head goes first, so that it is never ahead of the log beside it.
         for name in (audit.HEAD_FILE, SETTINGS_FILE, NOTICE_FILE):
-            write_private(target / name, (store.folder / name).read_bytes())
-        with (
-            store.connection() as db,
-            closing(connect(target / DATABASE_FILE, read_key(key_file))) as copy,
-        ):
+            write_private(target / name, (folder / name).read_bytes())
+        with closing(connect(target / DATABASE_FILE, read_key(key_file))) as copy:
             if db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
-                raise StoreError(f"{store.folder}: the store is damaged. Use an earlier backup.")
+                raise StoreError(f"{folder}: the store is damaged. Use an earlier backup.")
             with explained(target):
                 db.backup(copy)

@@ -43,6 +43,16 @@ def test_a_store_of_each_version_opens_and_works(version, clinic, command, mail_
     assert set(mailbox.told()) == {("sam", 2), ("sam", 3)}  # the old alert escalates too
 
 
+def test_restoring_an_older_backup_leaves_it_as_it_was(command, tmp_path):
+    backup, key = shutil.copytree(STORES / "v1", tmp_path / "backup"), tmp_path / "key"
+    key.write_text("0123456789abcdef" * 4)
+    command("restore", backup, "--key-file", key, "--out", tmp_path / "store")
+    assert "unanswered" in command("queue", tmp_path / "store", "--key-file", key)
+    assert "intact" in command("audit", tmp_path / "store", "--key-file", key)
+    for file in (STORES / "v1").iterdir():
+        assert (backup / file.name).read_bytes() == file.read_bytes()
+
+
 @pytest.fixture
 def next_migration(clinic, tmp_path, monkeypatch):
     clinic.store.close()
