@@ -66,6 +66,8 @@ def add(
             notes.append(f"{sessions.name} has no consent column. Add one, with a yes for each.")
         if kept := sum(intake.is_stored(store, source) for source in taken.refused):
             notes.append(f"{kept} of those were added earlier. `clinic withdraw` erases them.")
+        if back := sum(intake.was_erased(store, one) for one, got in taken.receipts if got.is_new):
+            notes.append(f"Erased earlier, and now added again: {back}. `clinic erase` undoes it.")
         if unmatched := table.unmatched(source.id for source in sources):
             notes.append(f"In the sessions table, but not found: {len(unmatched)}")
         work.review_all(store, reviewer, store.settings.base_url)

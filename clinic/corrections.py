@@ -89,12 +89,15 @@ def gravest_level(report: Report, turn: int | None) -> str:
 def carry_over(new: Report, old: Report, corrections: Corrections) -> None:
     """After another review, corrections still hold, and only a person can take an alert away."""
     judged = {turn for turn, labels in corrections.items() if RISK in labels}
+    has_new_item9 = new.session.phq9_item9 != old.session.phq9_item9
 
     def is_judged(flag: Flag) -> bool:
-        return (WHOLE_SESSION if flag.turn is None else flag.turn) in judged
+        if flag.turn is None:
+            return WHOLE_SESSION in judged and not (has_new_item9 and flag.kind is RiskKind.SUICIDE)
+        return flag.turn in judged
 
     found = {(flag.turn, flag.kind): flag for flag in new.triage.flags if not is_judged(flag)}
-    for flag in old.triage.flags:
+    for flag in old.triage.flags if judged else _flags_for(old, new):
         again = found.get((flag.turn, flag.kind))
         is_lost = flag.level is Level.ALERT and not (again and again.level is Level.ALERT)
         if is_judged(flag) or is_lost:
@@ -105,6 +108,20 @@ def carry_over(new: Report, old: Report, corrections: Corrections) -> None:
         labels = {task: v for task, v in corrections.get(turn.id, {}).items() if task != RISK}
         if labels in CODES.get(turn.role, {}).values():
             recode(turn, labels)
+
+
+def _flags_for(old: Report, new: Report) -> list[Flag]:
+    """`old`'s flags. A transcript without speakers is screened, and then set aside for what is
+    heard: an alert of a kind that was not heard keeps its words and its line, but has no turn."""
+    before, after = ([(turn.line, turn.start) for turn in one.turns] for one in (old, new))
+    if not (before and after) or before == after:
+        return old.triage.flags
+    heard = {flag.kind for flag in new.triage.alerts}
+    return [
+        flag.model_copy(update={"turn": None, "assessment": []})
+        for flag in reversed(old.triage.flags_by_urgency)  # of each kind, the last one stands
+        if flag.turn is None or (flag.level is Level.ALERT and flag.kind not in heard)
+    ]
 
 
 def keep_feedback(new: Report, old: Report, sections: Iterable[Section]) -> None:

@@ -1,5 +1,6 @@
 """Erasing sessions: at a client's wish, at the end of their retention, or one by one."""
 
+import hashlib
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,11 @@ class Erasure(NamedTuple):
             return None
         files = ", ".join(map(str, self.missed))
         return f"These exports were moved or changed. Delete any copy of them yourself: {files}"
+
+
+def fingerprint(session_id: str, digest: str) -> str:
+    """Knows a session again, and gives away neither its name nor its words."""
+    return hashlib.sha256(ascii((session_id, digest)).encode()).hexdigest()
 
 
 def withdraw(store: Store, actor: str, client_id: str) -> Erasure:
@@ -55,7 +61,9 @@ def erase(store: Store, actor: str, where: Condition, why: str) -> Erasure:
     missed = erase_exported(store, numbers)
     with store.transaction():
         for number in numbers:
-            store.run("DELETE FROM sessions WHERE number = ?", number)
+            query = "DELETE FROM sessions WHERE number = ? RETURNING session_id, digest"
+            for gone in store.run(query, number):
+                store.run("INSERT OR IGNORE INTO erasures VALUES (?)", fingerprint(*gone))
             store.log(actor, "erase", number, why)
     store.run("PRAGMA wal_checkpoint(TRUNCATE)")  # the journal still holds the old pages
     return Erasure(len(numbers), missed)

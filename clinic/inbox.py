@@ -7,7 +7,7 @@ from pathlib import Path
 from ..ingest.sessions_table import read_sessions_table
 from ..ingest.sources import Source, discover
 from ..schema.errors import InputError, SettingsError
-from .intake import Arrival, Intake, Receipt, accept, listed
+from .intake import Arrival, Intake, Receipt, accept, is_stored, listed, was_erased
 from .sessions import REVIEWED
 from .store import Store
 
@@ -29,8 +29,22 @@ class Inbox:
         self._quiet_s, self._keep_s = quiet_s, keep_s
         self._since: dict[tuple[Path, Stamp], float] = {}
         self._read: dict[Path, Stamp] = {}
+        self._awaited: set[Path] = set()
         self._taken = Intake()
         self._receipts: dict[str, Receipt] = {}
+
+    @property
+    def warning(self) -> str | None:
+        store, taken = self.store, self._taken
+        sources = [*taken.refused, *(source for source, _ in taken.receipts)]
+        gone = (one for one in sources if was_erased(store, one) and not is_stored(store, one))
+        erased = sum(any(file.exists() for file in _files([one])) for one in gone)
+        if not erased:
+            return None
+        return (
+            f"Sessions in the watched folder that were erased: {erased}. They are not added "
+            "again. Delete their files, which are not encrypted."
+        )
 
     def collect(self) -> int:
         """One look. Gives the number of new sessions."""
@@ -38,8 +52,11 @@ class Inbox:
         self._since = {seen: self._since.get(seen, now) for seen in stamps.items()}
         age = {file: now - since for (file, _), since in self._since.items()}
         settled = {file: stamp for file, stamp in stamps.items() if age[file] >= self._quiet_s}
-        if not settled.items() <= self._read.items():
-            return self._accept(settled)
+        # A file that goes while it is still being copied no longer holds back its session's others.
+        if not (settled.items() <= self._read.items() and self._awaited <= stamps.keys()):
+            added = self._accept(settled)
+            self._awaited = stamps.keys() - settled.keys()
+            return added
         # The files of a session go together, or what is left would be read as another.
         if all(seconds >= self._keep_s for seconds in age.values()):
             for file in self._replaceable() & settled.keys() - {self._table}:
@@ -70,13 +87,16 @@ class Inbox:
 
     def _take(self, arrivals: Iterable[Arrival], stamps: dict[Path, Stamp]) -> Intake:
         """A file that stays is not added again until it or its row changes. Otherwise each new
-        file would repeat every failed review, and bring back the sessions that were erased."""
+        file would repeat every failed review."""
         intake, receipts, now = Intake(), {}, time.time()
         for arrival in arrivals:
             source = arrival.source
             since = sorted(self._since[file, stamps[file]] for file in _files([source]))
             state = repr((source.id, source.path, source.digest, since, arrival[1:]))
-            if receipt := self._receipts.get(state) or accept(self.store, ACTOR, arrival, now):
+            receipt = self._receipts.get(state) or accept(
+                self.store, ACTOR, arrival, now, unless_erased=True
+            )
+            if receipt:
                 intake.receipts.append((source, receipt))
                 receipts[state] = receipt._replace(is_new=False)
             else:

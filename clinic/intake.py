@@ -1,6 +1,5 @@
 """Accepting sessions. Once `accept` returns, a session survives any crash."""
 
-import hashlib
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -12,7 +11,9 @@ from ..ingest.sources import Source
 from ..schema.errors import InputError
 from ..schema.session import SessionInfo
 from . import sessions
-from .originals import Original, StoredFile, capture, load_original
+from .erasure import fingerprint
+from .originals import Original, StoredFile, capture, load_original, stated_info
+from .reports import load_report
 from .sessions import Lane, StoredSession
 from .store import Store
 
@@ -59,26 +60,35 @@ def accept_all(store: Store, actor: str, arrivals: Iterable[Arrival]) -> Intake:
     return intake
 
 
-def accept(store: Store, actor: str, arrival: Arrival, received_at: float) -> Receipt | None:
-    """None without consent: all that is kept is a hash, so that the session is counted once."""
+def accept(
+    store: Store, actor: str, arrival: Arrival, received_at: float, *, unless_erased: bool = False
+) -> Receipt | None:
+    """None without consent: all that is kept is a hash, so that the session is counted once.
+
+    `unless_erased` is for files that nobody chose to add again: an erased session gives None too.
+    """
     source = arrival.source
     if not (arrival.consents and source.consents) or has_withdrawn(store, arrival.info.client_id):
         return _refuse(store, actor, source)
     original, files = capture(source)
     original.fault, original.therapist_label = arrival.fault, arrival.therapist_label
-    own = original.session.info if original.session else source.info
+    own = stated_info(source, original)
     info = own.model_copy(update=arrival.info.model_dump(exclude_defaults=True))
     with store.transaction():
         if has_withdrawn(store, info.client_id):
             return _refuse(store, actor, source)
         store.run("DELETE FROM refusals WHERE fingerprint = ?", _fingerprint(source))
         known = _already_stored(store, source, info)
+        if unless_erased and not known and was_erased(store, source):
+            return None
         if known and not _needs_another_review(store, known, info, original):
             return Receipt(known.number, False)
         number = known.number if known else _insert(store, source, received_at)
         lane = Lane.RECORDINGS if original.session is None else Lane.TRANSCRIPTS
         if known and not (before := load_original(store, known)).unreadable:
             original.session = original.session or before.session  # a recording is heard once
+            if original.therapist_label not in (None, before.therapist_label):
+                sessions.update(store, number, swapped=False)  # or it would undo the new label
         _fill(store, sessions.get(store, number), info, lane, files)
         sessions.write_document(store, number, original)
         store.log(actor, "add", number)
@@ -91,7 +101,13 @@ def has_withdrawn(store: Store, client_id: str | None) -> bool:
 
 def is_stored(store: Store, source: Source) -> bool:
     query = "SELECT 1 FROM sessions WHERE session_id = ? AND digest = ?"
-    return bool(store.value(query, source.id, source.digest))
+    storable = source.id.encode(errors="replace").decode()  # a file's name need not be UTF-8
+    return bool(store.value(query, storable, source.digest))
+
+
+def was_erased(store: Store, source: Source) -> bool:
+    """Whether or not it has been added again since."""
+    return bool(store.value("SELECT 1 FROM erasures WHERE fingerprint = ?", _fingerprint(source)))
 
 
 def count_refused(store: Store) -> int:
@@ -105,7 +121,7 @@ def _refuse(store: Store, actor: str, source: Source) -> None:
 
 
 def _fingerprint(source: Source) -> str:
-    return hashlib.sha256(ascii((source.id, source.digest)).encode()).hexdigest()
+    return fingerprint(source.id, source.digest)
 
 
 def _already_stored(store: Store, source: Source, info: SessionInfo) -> StoredSession | None:
@@ -123,7 +139,9 @@ def _needs_another_review(
     before = load_original(store, known)
     details = {"unreadable", "fault", "therapist_label"}
     changed = before.model_dump(include=details) != original.model_dump(include=details)
-    may_succeed = known.status == "failed" and not (original.unreadable or original.fault)
+    # One that failed with an alert has the status "immediate".
+    has_failed = known.is_urgent and not known.due and bool(load_report(store, known).failure)
+    may_succeed = has_failed and not (original.unreadable or original.fault)
     return changed or known.info != info or may_succeed
 
 

@@ -25,8 +25,8 @@ class Jobs:
         self, store: Store, reviewer: Reviewer, base_url: str, inbox: Inbox | None = None
     ) -> None:
         self.faults: dict[str, str] = {}
-        """Why a job's latest round failed, by the job's name. The queue shows them."""
-        self._store, self._reviewer = store, reviewer
+        """Why a job's latest round failed, by the job's name."""
+        self._store, self._reviewer, self._inbox = store, reviewer, inbox
         self._stopped = threading.Event()
         self._changed = threading.Condition()
         self._threads: list[threading.Thread] = []
@@ -55,6 +55,11 @@ class Jobs:
         for thread in self._threads:
             thread.join(deadline - time.monotonic())
         return not any(thread.is_alive() for thread in self._threads)
+
+    def warnings(self) -> list[str]:
+        """For the queue to show."""
+        faults = [f"{job}: {cause}" for job, cause in dict(self.faults).items()]
+        return [*faults, *filter(None, [self._inbox and self._inbox.warning])]
 
     def wake(self) -> None:
         """There is new work, which need not wait for the next look."""

@@ -1,15 +1,17 @@
 """A session as it arrived, kept apart from the others that shared its file or its zip."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from ..ingest import limits
 from ..ingest.files import Packed, size_of
+from ..ingest.kinds import RECORDING_SUFFIXES
 from ..ingest.roles import assign_roles
 from ..ingest.sources import Source
 from ..schema.base import Record
-from ..schema.errors import InputError, safe_cause
-from ..schema.session import Session, Turn
+from ..schema.errors import InputError, PreceptorError, safe_cause
+from ..schema.session import Session, SessionInfo, Turn
 from .errors import NotFoundError
 from .sessions import StoredSession, read_document
 from .store import Store
@@ -51,6 +53,16 @@ def capture(source: Source) -> tuple[Original, list[StoredFile]]:
         return original, []
 
 
+def stated_info(source: Source, original: Original) -> SessionInfo:
+    """What a transcript says of its session, even one that `capture` kept with its recording."""
+    if original.session:
+        return original.session.info
+    if not source.is_recording:
+        with suppress(Exception):  # The review will tell of it.
+            return replace(source, companions=[]).read().info
+    return source.info
+
+
 @dataclass
 class StoredSource(Source):
     original: Original = field(kw_only=True)
@@ -75,15 +87,32 @@ def load_original(store: Store, session: StoredSession) -> Original:
     raise NotFoundError("The session has been erased.")
 
 
-def load_source(store: Store, session: StoredSession) -> StoredSource:
+def load_turns(store: Store, session: StoredSession) -> list[Turn]:
+    """The words that there are so far, without hearing a recording."""
+    source = load_source(store, session, words_only=True)
+    with suppress(PreceptorError):
+        return source.read().turns
+    return source.salvage()
+
+
+def load_source(store: Store, session: StoredSession, *, words_only: bool = False) -> StoredSource:
+    """`words_only` leaves out recordings and feature files, which are large and slow."""
     original = load_original(store, session)
     files: dict[str, list] = {"main": [], "speaker": [], "companion": []}
-    query = "SELECT part, place, content FROM files WHERE session = ? ORDER BY rowid"
-    for part, place, content in store.run(query, session.number):
-        files[part].append(Packed(PurePosixPath(place), len(content), content))
+    query = "FROM files WHERE session = ?"
+    for part, name in store.run(f"SELECT part, place {query} ORDER BY rowid", session.number):
+        place = PurePosixPath(name)
+        if not words_only or _is_transcript(part, place.suffix.lower()):
+            content = store.value(f"SELECT content {query} AND place = ?", session.number, name)
+            files[part].append(Packed(place, len(content), content))
     main = files["main"] or [Packed(PurePosixPath(original.file_name).with_suffix(""), 0, b"")]
     source = StoredSource(
         session.session_id, main[0], files["companion"], files["speaker"], original=original
     )
     source.digest = session.digest
     return source
+
+
+def _is_transcript(part: str, suffix: str) -> bool:
+    """An RTTM file names a transcript's speakers."""
+    return suffix == ".rttm" if part == "companion" else suffix not in RECORDING_SUFFIXES

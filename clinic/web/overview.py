@@ -99,8 +99,7 @@ def subgroup_rates(
 
 
 def warnings(visit: Visit) -> list[str]:
-    faults = [f"{job}: {cause}" for job, cause in dict(visit.jobs.faults).items()]
-    return [*faults, *alerts.gaps(visit.store)]
+    return [*visit.jobs.warnings(), *alerts.gaps(visit.store)]
 
 
 def _listing(

@@ -1,16 +1,22 @@
 """Three ways in: the command, the browser and the watched folder. None without consent."""
 
+import itertools
 import os
+import sys
 import tempfile
+import time
+from types import SimpleNamespace
 
 import pytest
 
 from preceptor.clinic.erasure import erase
 from preceptor.clinic.inbox import Inbox
 from preceptor.clinic.intake import count_refused
+from preceptor.clinic.jobs import Jobs
 from preceptor.clinic.originals import Original, load_original
-from preceptor.clinic.sessions import write_document
+from preceptor.clinic.sessions import update, write_document
 from preceptor.schema.errors import InputError, SettingsError
+from preceptor.schema.labels import RiskKind
 
 
 def stored_ids(clinic):
@@ -150,3 +156,87 @@ def test_correcting_a_recordings_details_keeps_its_transcript(clinic):
     write_document(clinic.store, number, Original(file_name="visit.wav", session=heard))
     assert clinic.accept(b"RIFF", "visit.wav", phq8=12) == number
     assert load_original(clinic.store, clinic.session(number)).session == heard
+
+
+@pytest.mark.parametrize("how", ["erase", "expire", "withdraw"])
+def test_a_restart_brings_back_nothing_erased(clinic, command, dropped, how):
+    (dropped / "sessions.csv").write_text("session_id,client_id,consent\nquiet,wombat,yes\n")
+    assert Inbox(clinic.store, dropped, quiet_s=0).collect() == 1
+    clinic.review()
+    clinic.store.run("UPDATE sessions SET received_at = 0 WHERE number = 3")
+    clinic.configure(retention_days=30)
+    command(how, *clinic.arguments, *{"erase": [3], "withdraw": ["wombat"]}.get(how, []))
+    if how == "withdraw":
+        command("readmit", *clinic.arguments, "wombat")
+    clinic.configure()
+
+    inbox = Inbox(clinic.store, dropped, quiet_s=0, keep_s=0)
+    assert [inbox.collect(), inbox.collect()] == [0, 0] and stored_ids(clinic) == []
+    (warning,) = Jobs(clinic.store, clinic.reviewer, "", inbox).warnings()
+    assert "erased: 1." in warning and (dropped / "quiet.txt").exists()
+    tables = clinic.store.column("SELECT name FROM sqlite_schema WHERE type = 'table'")
+    kept = repr(
+        [tuple(row) for name in tables for row in clinic.store.run(f"SELECT * FROM {name}")]
+    )
+    assert "'quiet" not in kept and "wombat" not in kept
+    (dropped / "quiet.txt").write_text(clinic.RISKY)  # next week's, under the same name
+    assert inbox.collect() == 1 and inbox.warning is None
+
+
+def test_an_erased_session_can_be_added_on_purpose(clinic, command, dropped):
+    add = ("add", *clinic.arguments, dropped / "quiet.txt", "--sessions", dropped / "sessions.csv")
+    assert "erased" not in command(*add)
+    command("erase", *clinic.arguments, 3)
+    assert "Erased earlier, and now added again: 1" in command(*add)
+    inbox = Inbox(clinic.store, dropped, quiet_s=0, keep_s=0)
+    assert [inbox.collect(), inbox.collect()] == [1, 0]
+    assert inbox.warning is None and not (dropped / "quiet.txt").exists()
+
+
+def test_a_transcript_is_taken_when_the_copy_of_its_recording_is_cancelled(
+    clinic, dropped, monkeypatch
+):
+    clock = SimpleNamespace(monotonic=itertools.count(step=2).__next__, time=time.time)
+    monkeypatch.setattr("preceptor.clinic.inbox.time", clock)
+    inbox = Inbox(clinic.store, dropped)
+    for size in range(3):
+        (dropped / "urgent.wav").write_bytes(b"RIFF" + bytes(size))
+        inbox.collect()
+    assert stored_ids(clinic) == ["quiet"]
+    (dropped / "urgent.wav").unlink()
+    assert inbox.collect() == 1 and stored_ids(clinic) == ["quiet", "urgent"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_in_another_encoding_stops_no_review(clinic, command, dropped):
+    (dropped / os.fsdecode(b"Jos\xe9.txt")).write_text(clinic.CALM)
+    said = command("add", *clinic.arguments, dropped, "--sessions", dropped / "sessions.csv")
+    assert "Immediate: urgent." in said
+
+
+def test_adding_again_retries_a_failed_review_that_has_an_alert(clinic):
+    number = clinic.accept(clinic.RISKY)
+    update(clinic.store, number, attempts=3)
+    clinic.review()
+    assert clinic.report(number).failure and clinic.session(number).status == "immediate"
+    assert clinic.add(clinic.RISKY) == number and not clinic.report(number).failure
+
+
+def test_naming_the_therapist_ends_a_swap_of_the_speakers(clinic, command, dropped):
+    (dropped / "quiet.txt").write_text(clinic.CALM.replace("Therapist", "A").replace("Client", "B"))
+    add = ("add", *clinic.arguments, dropped / "quiet.txt", "--sessions", dropped / "sessions.csv")
+    command(*add, "--therapist", "B")
+    clinic.desk(3).swap_speakers()
+    command(*add, "--therapist", "A")
+    assert clinic.report(3).turns[0].role == "therapist"
+
+
+def test_a_judged_flag_does_not_hide_a_questionnaire_that_came_later(clinic):
+    monologue = "Therapist: How was the week?\nClient: [inaudible]\n"
+    number = clinic.add(monologue)
+    clinic.desk(number).correct_flag(None, RiskKind.NO_CLIENT_SPEECH, None)
+    clinic.add(monologue, phq9_item9=3)
+    assert [flag.kind for flag in clinic.report(number).triage.flags] == [RiskKind.SUICIDE]
+    clinic.desk(number).correct_flag(None, RiskKind.SUICIDE, None)
+    clinic.add(monologue, phq9_item9=3, client_age=40)
+    assert clinic.report(number).triage.flags == []
