@@ -16,7 +16,7 @@ from ..schema.session import Turn
 from . import corrections, sessions
 from .database import Row
 from .errors import ConflictError, NotFoundError
-from .originals import load_original
+from .originals import load_turns
 from .reports import load_report, save_report
 from .sessions import Lane, StoredSession
 from .store import Store
@@ -67,14 +67,14 @@ class Supervision:
         With no turn, all the words of a session whose review failed, which someone must read.
         """
         report = load_report(self.store, self.session)
-        original = load_original(self.store, self.session).session
+        turns = load_turns(self.store, self.session)
         if turn is None and report.failure and not self.session.due:
             self.store.log(self.supervisor, "reveal", self.session.number, "every turn")
-            return original.turns if original else []
-        if original is None or turn is None or all(f.turn != turn for f in report.triage.flags):
+            return turns
+        if not turns or turn is None or all(f.turn != turn for f in report.triage.flags):
             raise NotFoundError("Only the lines around a flag can be revealed.")
         self.store.log(self.supervisor, "reveal", self.session.number, f"turn {turn}")
-        return original.turns[max(turn - _REVEALED_AROUND, 0) : turn + _REVEALED_AROUND + 1]
+        return turns[max(turn - _REVEALED_AROUND, 0) : turn + _REVEALED_AROUND + 1]
 
     def correct_code(self, turn: int, name: str) -> None:
         """`name` is one of `corrections.CODES`. Choosing the present code confirms it."""

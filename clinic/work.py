@@ -1,6 +1,5 @@
 """Reviewing the sessions that wait. A session stays due until its report is saved."""
 
-from contextlib import suppress
 from functools import partial
 
 from filelock import FileLock
@@ -16,6 +15,7 @@ from .errors import StoreError
 from .history import history_of, with_known_experience
 from .originals import StoredSource, load_source
 from .reports import adds_alert, load_report, save_report
+from .screening import UNSCREENED, raise_early, screen
 from .sessions import REVIEWED, UNANSWERED, Lane, StoredSession
 from .store import SYSTEM, Store
 
@@ -28,13 +28,23 @@ _UNWRITTEN = f"NOT written AND signed_at IS NULL AND {REVIEWED}"
 
 
 def review_next(store: Store, reviewer: Reviewer, lane: Lane) -> int | None:
-    """The number of the session that was reviewed; None if none is waiting."""
+    """The number of the session that was screened or reviewed; None if none is waiting.
+
+    The transcripts' lane screens what waits in either lane before it reviews anything.
+    """
     # The system frees this lock when a process dies, so no claim outlives its worker.
     with FileLock(store.folder / f"{lane}.lock", mode=0o600):
         waiting = sessions.select(store, ("due = ?", lane), _NEXT, 1)
+        if lane is Lane.TRANSCRIPTS:
+            unscreened = sessions.select(store, (UNSCREENED,), _NEXT, 2)
+            if unscreened and unscreened != waiting:  # the only one is screened by its review
+                screen(store, reviewer, unscreened[0])
+                return unscreened[0].number
         if not waiting:
             return None
         session = waiting[0]
+        if lane is Lane.RECORDINGS:  # so that no screen ends after this review has begun
+            screen(store, reviewer, session)
         sessions.update(store, session.number, attempts=session.attempts + 1)
         source = load_source(store, session)
         report = _review(store, reviewer, session, source)
@@ -107,22 +117,13 @@ def _review(
         history_of(store, session),
         swap_roles=session.swapped,
         fault=source.original.fault,
-        on_screened=None if earlier else partial(_raise_early, store, session),
+        on_screened=None if earlier else partial(raise_early, store, session, source.original),
     )
     if earlier:
         carry_over(report, earlier, load_corrections(store, session.number))
         report = reviewer.rescore(report)
         keep_feedback(report, earlier, session.edited_sections)
     return report
-
-
-def _raise_early(store: Store, session: StoredSession, screened: Report) -> None:
-    """An alert does not wait for the coding, or for a recording's voice and face."""
-    with suppress(StoreError), store.transaction():  # Saving the whole report will tell of it.
-        if screened.triage.alerts and sessions.is_current(store, session):
-            save_report(store, session.number, screened)
-            sessions.update(store, session.number, revision=session.revision)  # still this review
-            store.log(SYSTEM, "screen", session.number)
 
 
 def _disarmed(source: StoredSource, keep_words: bool) -> StoredSource:
