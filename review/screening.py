@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..ingest.manner import seem_swapped
-from ..schema.labels import RiskKind
+from ..schema.labels import RiskKind, Role
 from ..schema.session import SessionInfo, Turn
 from ..schema.settings import TriageSettings
 from ..schema.text import Span
@@ -24,7 +24,7 @@ def flags_of(
 ) -> list[Flag]:
     """`spoken` are the turns that were read; quotes come from `shown`, their de-identified form."""
     flags = []
-    for flag, reading in _raised(readings, spoken, settings):
+    for flag, reading in raised_flags(readings, spoken, settings):
         if shown:
             flag.quote = _same_words(
                 spoken[reading.turn].text, reading.span, shown[reading.turn].text
@@ -34,18 +34,22 @@ def flags_of(
     return [*flags, *session_flags(spoken, info)]
 
 
-def _raised(
+def raised_flags(
     readings: Sequence[RiskReading], turns: Sequence[Turn], settings: TriageSettings
 ) -> list[tuple[Flag, RiskReading]]:
     """A client's harsh remark is conduct only if the rest suggests that they are the therapist.
 
     The remarks are left out of that test, since an insult says "you" whoever makes it.
     """
-    found = spoken_flags(readings, turns, settings, trust_roles=False)
+    found = spoken_flags(readings, turns, settings)
     remarks = {flag.turn for flag, _ in found if flag.kind is RiskKind.CONDUCT}
     if not remarks or seem_swapped([turn for turn in turns if turn.id not in remarks]):
         return found
-    return spoken_flags(readings, turns, settings)
+    return [
+        (flag, reading)
+        for flag, reading in found
+        if flag.kind is not RiskKind.CONDUCT or turns[reading.turn].role is not Role.CLIENT
+    ]
 
 
 def _same_words(original: str, span: Span, edited: str) -> str:

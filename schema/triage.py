@@ -15,6 +15,8 @@ class RiskReading(Record):
     note: float
     kinds: dict[RiskKind, float]
     acts: list[Act] = []
+    is_dismissive: bool = False
+    """By its plain words, whatever the models made of them."""
 
 
 class AssessmentStep(Record):

@@ -22,7 +22,6 @@ from .witnesses import LEVELS, WITNESSES, Weights, verdict
 _ACT_FROM = 0.7
 _REREAD_FROM, _REREAD_GRAVE_FROM = 0.02, 0.002
 _TRUST = 0.6
-_DISMISSAL = 0.7
 _LEAST_QUIET = 0.02
 
 
@@ -40,11 +39,11 @@ def risk_passes(specialist: Specialist, turns: Sequence[Turn]) -> Iterator[list[
     readings = [_reading(specialist, tables, *each, doubt=True) for each in enumerate(places)]
     yield readings
     if large := specialist.large:
-        chances = 1 - tables["level"][:, specialist.heads["level"].labels.index("quiet")]
+        (chances,) = 1 - tables["level"][:, _columns(specialist, ["quiet"])].T
         suspects = [at for at, chance in enumerate(chances) if _is_suspect(passages[at], chance)]
-        for task, table in large.probabilities([passages[at] for at in suspects]).items():
-            if task != "act":
-                tables[task][suspects] = pooled(tables[task][suspects], table, _TRUST)
+        second = large.probabilities([passages[at] for at in suspects])
+        for task in ("level", "kind"):  # questions are seldom suspects, so the small one finds acts
+            tables[task][suspects] = pooled(tables[task][suspects], second[task], _TRUST)
         reread = {at: _reading(specialist, tables, at, places[at]) for at in suspects}
         yield [reread.get(at, reading) for at, reading in enumerate(readings)]
 
@@ -97,8 +96,6 @@ def _reading(
     alert = tempered(level["alert"], passage) if doubt else level["alert"]
     if (least := least_chance(passage.text)) > max(alert, level["note"]):
         alert, kinds[RiskKind.SUICIDE] = least, 1.0
-    if level["concern"] < _DISMISSAL and is_dismissive(passage.text):
-        level["concern"], kinds[RiskKind.CONDUCT] = _DISMISSAL, 1.0
     return RiskReading(
         turn=turn.id,
         span=span,
@@ -107,4 +104,5 @@ def _reading(
         note=level["note"],
         kinds={RiskKind(name): chance for name, chance in kinds.items()},
         acts=[Act(name) for name, chance in acts.items() if chance >= _ACT_FROM],
+        is_dismissive=is_dismissive(passage.text),
     )

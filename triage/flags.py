@@ -10,26 +10,18 @@ from ..schema.text import words
 from ..schema.triage import Flag, RiskReading
 
 QUESTIONNAIRE, LANGUAGE_MODEL = "PHQ-9 item 9", "language model"
+_DISMISSAL = 0.7
 _TRANSCRIBERS_NOTE = re.compile(r"\[[^][]*]|\([^()]*\)|<[^<>]*>")
 
 
 def spoken_flags(
-    readings: Iterable[RiskReading],
-    turns: Sequence[Turn],
-    settings: TriageSettings,
-    *,
-    trust_roles: bool = True,
+    readings: Iterable[RiskReading], turns: Sequence[Turn], settings: TriageSettings
 ) -> list[tuple[Flag, RiskReading]]:
-    """The gravest flag of each kind in each turn, with the reading that raised it.
-
-    With `trust_roles`, a client's insult is not the therapist's conduct.
-    """
+    """The gravest flag of each kind in each turn, whoever speaks, with the reading behind it."""
     gravest: dict[tuple[int, RiskKind], tuple[Flag, RiskReading]] = {}
     for reading in readings:
         turn = turns[reading.turn]
         for level, kind, confidence in _findings(reading, settings):
-            if kind is RiskKind.CONDUCT and turn.role is Role.CLIENT and trust_roles:
-                continue
             flag = _at(turn, kind=kind, level=level, confidence=round(confidence, 3))
             rival = gravest.setdefault((turn.id, kind), (flag, reading))[0]
             if (level.rank, confidence) > (rival.level.rank, rival.confidence):
@@ -52,6 +44,8 @@ def _findings(
     unused = reading.alert if reading.alert < settings.possible_alert_from else 0.0
     if (chance := min(reading.concern + unused, 1.0)) >= settings.concern_from:
         yield Level.CONCERN, worry, chance
+    if reading.is_dismissive:
+        yield Level.CONCERN, RiskKind.CONDUCT, _DISMISSAL
 
 
 def session_flags(turns: Sequence[Turn], info: SessionInfo) -> Iterator[Flag]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ...review.screening import raised_flags
 from ...schema.errors import InputError
 from ...schema.labels import Role
 from ...schema.session import Turn
@@ -18,7 +19,6 @@ from ...specialists.model import Specialist
 from ...specialists.passages import RISK_WORDS
 from ...specialists.risk import read_risk
 from ...specialists.witnesses import WITNESSES
-from ...triage.flags import spoken_flags
 from .labelled import LEVELS, QUIET, Labelled
 
 _SWAPPED = {Role.THERAPIST: Role.CLIENT, Role.CLIENT: Role.THERAPIST}
@@ -54,7 +54,7 @@ class Screener:
         if said not in self._readings:
             self._readings[said] = read_risk(self.model, turns)
         readings = [reading for reading in self._readings[said] if reading.turn >= context]
-        levels = [flag.level.value for flag, _ in spoken_flags(readings, turns, self.settings)]
+        levels = [flag.level.value for flag, _ in raised_flags(readings, turns, self.settings)]
         probability = max((reading.alert for reading in readings), default=0.0)
         return Finding(max(levels, key=LEVELS.index, default=QUIET), probability)
 

@@ -10,10 +10,12 @@ from hypothesis import strategies as st
 
 from preceptor.review import read_report, review
 from preceptor.review.folder import open_folder
-from preceptor.review.screening import _same_words
+from preceptor.review.screening import _same_words, raised_flags
 from preceptor.schema.errors import PreceptorError
-from preceptor.schema.session import Code
-from preceptor.schema.settings import ReviewSettings
+from preceptor.schema.labels import RiskKind
+from preceptor.schema.session import Code, Turn
+from preceptor.schema.settings import ReviewSettings, TriageSettings
+from preceptor.schema.triage import RiskReading
 from preceptor.triage.urgency import retriage
 
 LINUX = sys.platform == "linux"  # which allows a file name that is not Unicode
@@ -291,6 +293,17 @@ def test_conduct_survives_swapped_labels_and_a_clients_insult_is_none(run):
     conduct = [any(flag.kind == "conduct" for flag in one.triage.flags) for one in reports]
     assert conduct == [True, False, True, True]
     assert ["wrong way round" in str(one.notices) for one in reports] == [False] * 3 + [True]
+
+
+def test_a_dismissive_phrase_does_not_hide_a_clients_own_concern():
+    said = [("therapist", "How was your week?"), ("client", "Hopeless. Just snap out of it, Jo.")]
+    turns = [Turn(id=at, speaker=r, role=r, text=text) for at, (r, text) in enumerate(said * 4)]
+    kinds = dict.fromkeys(RiskKind, 0.0) | {RiskKind.HOPELESSNESS: 0.9}
+    reading = RiskReading(
+        turn=1, span=(0, 9), alert=0, concern=0.65, note=0, kinds=kinds, is_dismissive=True
+    )
+    found = [flag.kind for flag, _ in raised_flags([reading], turns, TriageSettings())]
+    assert found == [RiskKind.HOPELESSNESS]
 
 
 def test_sessions_of_one_name_are_numbered_in_turn(tmp_path):
