@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
+from safetensors.numpy import load_file
 
-from .encoder import WEIGHTS, Encoder
+from .encoder import TENSORS, WEIGHTS, Encoder
 from .windows import Passage, Window
 
 DIMENSIONS = 384
@@ -13,7 +14,7 @@ DIMENSIONS = 384
 
 @cache
 def _encoder() -> Encoder:
-    return Encoder(WEIGHTS)
+    return Encoder(WEIGHTS, load_file(WEIGHTS / TENSORS))
 
 
 def _mean_state(states: np.ndarray, focus: np.ndarray, _: list[Window]) -> np.ndarray:

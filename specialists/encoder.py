@@ -10,7 +10,6 @@ from typing import cast
 
 import numpy as np
 import onnxruntime as ort
-from safetensors.numpy import load_file
 
 from .quantise import quantise
 from .windows import Passage, Window, cut_windows, group_by_length, load_tokenizer, pad
@@ -61,8 +60,9 @@ def merged(tensors: Tensors, update: Tensors) -> Tensors:
 
 
 class Encoder:
-    def __init__(self, folder: Path, update: Tensors | None = None) -> None:
-        self._graph = open_graph(folder / GRAPH, merged(load_file(folder / TENSORS), update or {}))
+    def __init__(self, folder: Path, tensors: Tensors | None = None) -> None:
+        """Without `tensors`, the graph maps its own from a file beside it."""
+        self._graph = open_graph(folder / GRAPH, tensors)
         self._inputs = [entry.name for entry in self._graph.get_inputs()]
         self._tokenizer = load_tokenizer(folder / TOKENIZER)
 

@@ -5,6 +5,7 @@ Only their low-rank updates ship. The encoder is downloaded once, and kept in it
 
 import logging
 import shutil
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -12,10 +13,10 @@ import numpy as np
 from filelock import FileLock
 from huggingface_hub import constants
 from safetensors import safe_open
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file
 
 from ..schema.hub import is_cached, locate
-from .encoder import GRAPH, TENSORS, TOKENIZER, WEIGHTS, Encoder, Tensors, merged
+from .encoder import GRAPH, TOKENIZER, WEIGHTS, Encoder, Tensors, merged
 from .model import UPDATE, Specialist, bundled
 from .quantise import pack
 
@@ -25,6 +26,7 @@ WITHOUT_LARGE = (
     "The large model could not be fetched or stored, so only the small ones were used. They miss "
     "more and raise more false alarms. Run `preceptor doctor --download large`, and review again."
 )
+_MAPPED = "encoder.data"
 _FILES = ("config.json", "model.safetensors", TOKENIZER)
 
 
@@ -35,25 +37,24 @@ class LargeSpecialist(Specialist):
 
     @property
     def is_prepared(self) -> bool:
-        return (self.home / TENSORS).exists()
+        return all((self.home / name).exists() for name in (GRAPH, _MAPPED))
 
     def _load(self) -> Encoder:
         return Encoder(self.home)
 
     def prepare(self) -> None:
-        """Fill `home`. The tensors come last, and appear whole or not at all."""
+        """Fill `home`. The graph comes last, and appears whole or not at all."""
         if self.is_prepared:
             return
         source = _download()
         self.home.mkdir(parents=True, exist_ok=True)
         with FileLock(self.home / "lock"):
             if not self.is_prepared:
-                shutil.copyfile(LARGE_GRAPH, self.home / GRAPH)
+                (self.home / GRAPH).unlink(missing_ok=True)
                 shutil.copyfile(source / TOKENIZER, self.home / TOKENIZER)
-                tensors = merged(_packed(source), load_file(self.folder / UPDATE))
-                save_file(tensors, self.home / "partial")
-                (self.home / "partial").chmod(0o644)
-                (self.home / "partial").replace(self.home / TENSORS)
+                graph = _write_tensors(source, load_file(self.folder / UPDATE), self.home)
+                (self.home / "partial").write_bytes(graph)
+                (self.home / "partial").replace(self.home / GRAPH)
 
 
 def with_large(name: str) -> Specialist:
@@ -101,14 +102,27 @@ def _download() -> Path:
     return Path(snapshot_download(LARGE_ENCODER, allow_patterns=list(_FILES)))
 
 
-def _packed(source: Path) -> Tensors:
-    """The tensors that the graph names, from the published weights."""
+def _write_tensors(source: Path, update: Tensors, home: Path) -> bytes:
+    """Write the updated tensors as ONNX Runtime can map them, and give the graph that does so."""
     import onnx
 
-    graph = onnx.load(LARGE_GRAPH, load_external_data=False).graph
+    model = onnx.load(LARGE_GRAPH, load_external_data=False)
+    wanted = {tensor.name: tensor for tensor in model.graph.initializer if tensor.external_data}
+    with (home / _MAPPED).open("wb") as file:
+        for name, values in merged(_packed(source, wanted), update).items():
+            place = {"location": _MAPPED, "offset": file.tell(), "length": values.nbytes}
+            del wanted[name].external_data[:]
+            for key, value in place.items():
+                wanted[name].external_data.add(key=key, value=str(value))
+            file.write(values.tobytes())
+    return model.SerializeToString()
+
+
+def _packed(source: Path, names: Iterable[str]) -> Tensors:
+    """The graph's tensors, from the published weights."""
     tensors: Tensors = {}
     with safe_open(source / "model.safetensors", "numpy") as published:
-        for name in (tensor.name for tensor in graph.initializer if tensor.external_data):
+        for name in names:
             layer, _, part = name.rpartition(".")
             theirs = layer.replace("model.", "roberta.", 1)
             if part == "codes":

@@ -13,7 +13,7 @@ from safetensors.numpy import load_file
 from ..schema.errors import InputError
 from ..schema.session import Code
 from ..schema.specialist import Head, SpecialistCard
-from .encoder import GRAPH, WEIGHTS, Encoder, open_graph
+from .encoder import GRAPH, TENSORS, WEIGHTS, Encoder, merged, open_graph
 from .windows import Passage, Window
 
 CARD, UPDATE, HEADS = "card.json", "update.safetensors", "heads.onnx"
@@ -84,7 +84,7 @@ class Specialist:
     def _load(self) -> Encoder:
         # The bundled specialists share the encoder in their parent folder.
         home = self.folder if (self.folder / GRAPH).exists() else self.folder.parent
-        return Encoder(home, load_file(self.folder / UPDATE))
+        return Encoder(home, merged(load_file(home / TENSORS), load_file(self.folder / UPDATE)))
 
     @cached_property
     def _heads(self) -> InferenceSession:
