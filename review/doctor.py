@@ -1,6 +1,7 @@
 """What will run on this machine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from importlib.metadata import PackageNotFoundError, requires, version
 from typing import NamedTuple
 
@@ -35,6 +36,12 @@ class Check(NamedTuple):
     detail: str
 
 
+class _Model(NamedTuple):
+    id: str
+    is_cached: Callable[[], bool]
+    fetch: Callable[[], object]
+
+
 def checks() -> Iterator[Check]:
     """Opens no connection."""
     yield _screening()
@@ -43,38 +50,44 @@ def checks() -> Iterator[Check]:
         missing = _missing(extra)
         fix = f"needs {', '.join(missing)}: pip install '.[{extra}]'"
         yield Check(f"Extra: {extra}", not missing, f"{use} {fix if missing else 'will run'}")
-    prepared = {"large": has_large, "speech": has_models}
-    for name, model in ({"large": LARGE_ENCODER, **_models(), "speech": whisper_name()}).items():
-        cached = prepared[name]() if name in prepared else is_cached(model)
+    for name, model in _models().items():
+        cached = model.is_cached()
         state = (
             "is in the cache" if cached else f"downloads on first use, or with --download {name}"
         )
-        yield Check(f"Model: {name}", cached, f"{model} {state}")
+        yield Check(f"Model: {name}", cached, f"{model.id} {state}")
 
 
 def download(names: Sequence[str]) -> None:
     """Fill the Hugging Face cache, which can then be copied to a machine with no network."""
-    from huggingface_hub import snapshot_download
-
     for name in names:
-        if name == "speech":
-            fetch_models()
-            continue
-        model = _models().get(name, name)
+        model = _models().get(name) or _on_hub(name)
         try:
-            if name == "large":
-                prepare_large()
-            else:
-                snapshot_download(model, allow_patterns=_MODEL_FILES)
+            model.fetch()
+        except PreceptorError:
+            raise
         except Exception as error:
             raise PreceptorError(
-                f"{model}: the download failed ({type(error).__name__}). Check the name and the "
+                f"{model.id}: the download failed ({type(error).__name__}). Check the name and the "
                 "network. A gated model needs `hf auth login`."
             ) from None
 
 
-def _models() -> dict[str, str]:
-    return {"mistral": DEFAULT_MODEL, "small": SMALL_MODEL, "encoder": BUNDLED_ENCODER}
+def _models() -> dict[str, _Model]:
+    return {
+        "large": _Model(LARGE_ENCODER, has_large, prepare_large),
+        "mistral": _on_hub(DEFAULT_MODEL),
+        "small": _on_hub(SMALL_MODEL),
+        "encoder": _on_hub(BUNDLED_ENCODER),
+        "speech": _Model(whisper_name(), has_models, fetch_models),
+    }
+
+
+def _on_hub(name: str) -> _Model:
+    from huggingface_hub import snapshot_download
+
+    fetch = partial(snapshot_download, name, allow_patterns=_MODEL_FILES)
+    return _Model(name, partial(is_cached, name), fetch)
 
 
 def _screening() -> Check:
