@@ -37,6 +37,7 @@ from .screening import flags_of
 
 _SWAPPED = {Role.THERAPIST: Role.CLIENT, Role.CLIENT: Role.THERAPIST}
 _STILL_RUNNING = "It is still running: only the risk screen is done."
+_MOST_SCREENED = 100
 _UNTRIAGED = Triage(dcui=None, tier=Tier.ELEVATED, screened=False)
 
 
@@ -50,6 +51,8 @@ class Reviewer:
         self._risk = with_large("risk")
         small = (self._risk, *self._coder.specialists)
         self._specialists = [one for first in small for one in (first, first.large) if one]
+        self._screened: dict[bytes, list[RiskReading]] = {}
+        """Of sessions that were only screened, and so will come again. It holds no words."""
         self._manuals = Manuals(settings.rules)
         self._protocols = load_protocols(settings.protocols)
         self._provenance = Provenance(
@@ -148,8 +151,12 @@ class Reviewer:
         for specialist in self._specialists:
             specialist.preload()
         try:
-            for latest in risk_passes(self._risk, session.turns):
+            said = hashlib.sha256(ascii([turn.text for turn in session.turns]).encode()).digest()
+            known = self._screened.pop(said, None)
+            for latest in [known] if known else risk_passes(self._risk, session.turns):
                 readings = latest
+            if fault and len(self._screened) < _MOST_SCREENED:
+                self._screened[said] = readings
             if not fault:
                 report.language = self._known_language(session)
                 if on_screened:
