@@ -1,10 +1,12 @@
 """`preceptor review`: triage every session first, then let the LLM write, the urgent first."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from itertools import starmap
+from itertools import groupby, starmap
 from pathlib import Path
 
 from ..ingest.media.progress import reporting_to
@@ -147,9 +149,31 @@ def _start_worker(
 
 
 def _work(reviewer: Reviewer, out: Path, tasks: Iterable[Task]) -> Iterator[tuple[str, Report]]:
-    for task in tasks:
+    """In order. Transcripts overlap, so that the models work on one while another is laid out."""
+
+    def done(task: Task) -> tuple[str, Report]:
         report = reviewer.review(task.source, task.info, task.history, out, fault=task.fault)
-        yield task.stem, report
+        return task.stem, report
+
+    for is_light, alike in groupby(tasks, key=_is_words_alone):
+        yield from (_two_at_a_time if is_light else map)(done, alike)
+
+
+def _is_words_alone(task: Task) -> bool:
+    return not (task.source.is_recording or task.source.companions)
+
+
+def _two_at_a_time(
+    work: Callable[[Task], tuple[str, Report]], tasks: Iterable[Task]
+) -> Iterator[tuple[str, Report]]:
+    """Not `Executor.map`, which takes every task at once and so outlives an interruption."""
+    with ThreadPoolExecutor(2) as pool:
+        running: deque[Future[tuple[str, Report]]] = deque()
+        for task in tasks:
+            running.append(pool.submit(work, task))
+            if len(running) == 2:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
 
 
 def _write(
