@@ -11,6 +11,7 @@ import torch
 import transformers
 from onnx.external_data_helper import set_external_data
 from onnx.numpy_helper import to_array
+from onnx_ir.passes.common import CommonSubexpressionEliminationPass
 from safetensors.numpy import save_file
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
@@ -69,21 +70,24 @@ class _Int8Linear(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         operator = torch.onnx.ops.symbolic
         one, zero_point = torch.tensor(1.0), torch.tensor(128, dtype=torch.uint8)
-        step = inputs.abs().amax(dim=-1, keepdim=True) / 127 + 1e-12
+        rows = inputs.reshape(-1, inputs.shape[-1])
+        step = rows.abs().amax(dim=1) / 127 + 1e-12
         codes = operator(
             "QuantizeLinear",
-            (inputs * (1 / step), one, zero_point),
+            (rows, step, torch.full_like(step, 128, dtype=torch.uint8)),
+            {"axis": 0},
             dtype=torch.uint8,
-            shape=inputs.shape,
+            shape=rows.shape,
         )
         product = operator(
             "com.microsoft::MatMulIntegerToFloat",
             (codes, self.codes, one, self.scales, zero_point),
             dtype=inputs.dtype,
-            shape=(*inputs.shape[:-1], len(self.scales)),
+            shape=(rows.shape[0], len(self.scales)),
             version=1,
         )
-        return product * step if self.bias is None else product * step + self.bias
+        outputs = (product * step[:, None]).reshape(*inputs.shape[:-1], len(self.scales))
+        return outputs if self.bias is None else outputs + self.bias
 
 
 class _States(nn.Module):
@@ -115,7 +119,10 @@ def to_onnx(module: nn.Module, inputs: dict[str, Tensor], *, fold: bool = True) 
             optimize=fold,
             verbose=False,
         )
-    graph = cast(torch.onnx.ONNXProgram, program).model_proto
+    program = cast(torch.onnx.ONNXProgram, program)
+    # ONNX Runtime would quantise one input three times: for queries, keys and values.
+    CommonSubexpressionEliminationPass()(program.model)
+    graph = program.model_proto
     del graph.graph.value_info[:]  # ONNX Runtime infers the shapes again
     for part in (graph.graph, *graph.graph.node):
         del part.metadata_props[:]  # stack traces, with this machine's paths
