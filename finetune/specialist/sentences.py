@@ -32,13 +32,6 @@ def client_sentences() -> list[Example]:
     ]
 
 
-def client_replies() -> list[Example]:
-    return [
-        Example(Passage(f"# {row['before']}", row["text"]), {"talk": (row["talk"],)})
-        for row in read_written("client_replies.tsv")
-    ]
-
-
 def sentences(corpora: Path) -> TrainingSet:
     """Emotions and skills in one model, so that a review reads each sentence once."""
     felt = goemotions(corpora)

@@ -15,7 +15,7 @@ from ...schema.text import fingerprint, is_backchannel
 from ...specialists.passages import turn_passage
 from ...specialists.windows import Passage
 from .recipe import Example, TrainingSet
-from .sentences import client_replies, client_sentences, therapist_sentences
+from .sentences import client_sentences, therapist_sentences
 from .written import WRITTEN
 
 ANNOMI = (
@@ -35,7 +35,7 @@ def seen(coded: CodedSession) -> SeenSession:
 def conversation(corpora: Path) -> TrainingSet:
     sessions = read_coded(corpora / "annomi")
     data = _from_sessions("conversation", sessions, list(TASK_LABELS), seed=0)
-    written = (*therapist_sentences(), *client_sentences(), *client_replies())
+    written = (*therapist_sentences(), *client_sentences())
     data.examples += [replace(example, share=0.4) for example in written]
     data.sources = [ANNOMI, WRITTEN]
     data.limits = [
