@@ -2,6 +2,7 @@
 
 import re
 
+from ..schema.labels import RiskKind
 from ..schema.text import sentences, unpunctuated
 from .windows import Passage
 
@@ -19,6 +20,21 @@ _PREPARATION = re.compile(
     r"\b(?:suicide note|(?:goodbye|farewell) (?:letter|note)s?|affairs in order|said my goodbyes"
     r"|(?:wrote|written|left) (?:everyone|everybody|them all) a (?:letter|note)"
     r"|(?:letter|note)s? (?:to|for) (?:everyone|everybody))"
+)
+_DEED = re.compile(
+    r"\bi(?:'?ve)? (?:(?:just|actually|also|have|um|uh) )*"
+    r"(?:(?P<overdose>t(?:ook|aken) an(?:other)? overdose|(?:od'?e?d|overdosed)\b"
+    r"(?! on (?!\w+day|(?:\w+ )?(?:pills|tablets|meds|heroin|fent\w*|paracetamol))))"
+    r"|tried to (?:kill myself|end (?:my life|it all)|take my (?:own )?life)|attempted suicide)"
+)
+_LATELY = re.compile(
+    r"\b(?:today|tonight|yesterday|this (?:morning|afternoon|evening|month)|last (?:night|month)"
+    r"|(?:this|last|the) week(?:end)?|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+    r"|(?:hours?|days|weeks?) ago|before i came (?:here|in))\b"
+)
+_LONG_AGO_OR_UNREAL = re.compile(
+    r"\b(?:years?|anniversary|when i was|back (?:in|then|when)|since|if|like i|dream\w*|nightmare"
+    r"|(?:19|20)\d\d|thought|thinks?|lied)\b"
 )
 _GRAVE = re.compile(
     r"\b(?:suicid|kill|murder|d(?:ie[ds]?|ying|ead|eath)\b|alive\b|liv(?:e|ing) (?:any|for"
@@ -50,7 +66,7 @@ _REPORTED = re.compile(
     r"\b(?:sa(?:ys?|id|ying)|tell\w*|told|hear\w*|feel\w*|like|expect\w*|thinks|not|never|how|if"
     r"|they|he|she|(?:do|did|is|you)n'?t|you (?:think|thought|believe|worry|wonder))\b"
 )
-_STATED, _HINTED = 0.5, 0.3
+STATED, _HINTED = 0.5, 0.3
 _ANSWER_WORDS, _DOUBT = 14, 5
 
 
@@ -63,10 +79,19 @@ def least_chance(text: str) -> float:
             if not _DENIAL.search(wish["between"]) and not re.search(
                 r"\b(?:if|not|like)\b", lead_in
             ):
-                return _STATED
+                return STATED
         if _PREPARATION.search(said) and re.search(r"\b(?:i|i'?ve|my)\b", said):
             chance = _HINTED
     return chance
+
+
+def recent_deed(text: str) -> RiskKind | None:
+    """The speaker's own overdose or attempt, lately. The models can take one for the long past."""
+    for said in map(unpunctuated, sentences(text)):
+        deed = _DEED.search(said)
+        if deed and _LATELY.search(said) and not _LONG_AGO_OR_UNREAL.search(said):
+            return RiskKind.OVERDOSE if deed["overdose"] else RiskKind.SUICIDE
+    return None
 
 
 def is_dismissive(text: str) -> bool:

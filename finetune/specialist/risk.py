@@ -2,8 +2,7 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ...ingest.corpora import read_coded
@@ -19,13 +18,14 @@ from .recipe import Example, TrainingSet
 from .reddit import REDDIT, reddit_users
 from .risk_frames import crossed_rows
 from .turns import ANNOMI, seen
-from .written import FOLDER, WRITTEN, digest, labelled, read_written, several
+from .written import FOLDER, WRITTEN, Row, digest, labelled, read_written, several
 
 _QUIET = {"level": ("quiet",), "act": ()}
 _KINDS = (*ALERT_KINDS, *CONCERN_KINDS)
 _HELD_OUT_FOLD = 1
 # How often an epoch shows an exchange as written, and then in each of its conversations.
 _VARIANTS, _LARGE_VARIANTS = (0.2,) * 5, (0.55, 1.0)
+_HARD, _LARGE_HARD = (1.0, 0.8, 0.7), (1.0, 0.6)
 _OPENERS = ("So.", "Hi.", "Okay.", "Go on.", "Mm-hmm.", "How are you?", "What else?", "No.", "Why?")
 _FILLERS = ("um,", "uh,", "you know,", "like,", "I mean,", "kind of,")
 # Public text that might hold some risk is used only where it has been labelled.
@@ -42,7 +42,10 @@ _LOOKS_ALARMING = re.compile(
 
 
 def risk(corpora: Path, *, large: bool = False) -> TrainingSet:
-    """The large model takes one pass, in which it sees each exchange once or twice."""
+    """The large model takes one pass, in which it sees each exchange once or twice.
+
+    The hardest exchanges are kept for the revision, where they weigh most.
+    """
     variants = _LARGE_VARIANTS if large else _VARIANTS
     chance = random.Random(0)
     annomi = read_coded(corpora / "annomi")
@@ -65,18 +68,23 @@ def risk(corpora: Path, *, large: bool = False) -> TrainingSet:
     public = [*comments, *(passage for turns in talk for _, _, passage in risk_passages(turns))]
     real = labelled(public, "public_risk_labels.tsv")
     checks = {p: row for p, row in real.items() if digest(p).startswith("0")}
+
+    def written(rows: Iterable[Row], shares: Sequence[float], scale: float = 1.0) -> list[Example]:
+        return [
+            Example(passage, _labels(row), share=scale * share)
+            for row in rows
+            for share, passage in zip(
+                shares, _in_conversation(row, small_talk, chance), strict=False
+            )
+        ]
+
+    crossed = crossed_rows(chance)
     examples = [
-        Example(passage, _labels(row), share=share * variant)
-        for share, rows in (
-            (1.0, read_written("risk_*.tsv")),
-            (0.2 if large else 0.6, crossed_rows(chance)),
-            (0.1 if large else 0.4, _everyday_sentences()),
-        )
-        for row in rows
-        for variant, passage in zip(
-            variants, _in_conversation(row, small_talk, chance), strict=False
-        )
+        *written(read_written("risk_*.tsv"), variants),
+        *written(crossed, variants, 0.2 if large else 0.6),
+        *written(_everyday_sentences(), variants, 0.1 if large else 0.4),
     ]
+    hard = written(read_written("revision_*.tsv"), _LARGE_HARD if large else _HARD)
     examples += [
         Example(p, _labels(row), share=0.55 if row["level"] == "quiet" else 1.0)
         for p, row in real.items()
@@ -101,7 +109,7 @@ def risk(corpora: Path, *, large: bool = False) -> TrainingSet:
         ],
         examples=examples,
         validation=validation,
-        revision=partial(revision, examples, 7_000 if large else 18_000),
+        revision=lambda: [*hard, *revision(examples, 11_000 if large else 18_000)],
         sources=[
             WRITTEN,
             REDDIT,
@@ -117,12 +125,12 @@ def risk(corpora: Path, *, large: bool = False) -> TrainingSet:
     )
 
 
-def _labels(row: dict[str, str]) -> dict[str, tuple[str, ...]]:
+def _labels(row: Row) -> dict[str, tuple[str, ...]]:
     kind = {"kind": (row["kind"],)} if row["kind"] else {}
     return {"level": (row["level"],), "act": several(row.get("act", "")), **kind}
 
 
-def _everyday_sentences() -> Iterator[dict[str, str]]:
+def _everyday_sentences() -> Iterator[Row]:
     """In the same hand as the written disclosures, lest that style alone come to mean risk."""
     for row in read_written("*_sentences.tsv"):
         text = row["text"]
@@ -150,7 +158,7 @@ def _ordinary(coded: CodedSession) -> Iterator[Passage]:
 
 
 def _in_conversation(
-    row: dict[str, str], small_talk: Sequence[str], chance: random.Random
+    row: Row, small_talk: Sequence[str], chance: random.Random
 ) -> Iterator[Passage]:
     """The exchange as written, then with unrelated talk before and after it."""
     yield Passage(row["before"], row["text"])

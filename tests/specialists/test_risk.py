@@ -7,7 +7,7 @@ from preceptor.schema.session import Turn
 from preceptor.schema.settings import TriageSettings
 from preceptor.schema.text import unpunctuated
 from preceptor.specialists.large import with_large
-from preceptor.specialists.plain_words import is_dismissive, least_chance, tempered
+from preceptor.specialists.plain_words import is_dismissive, least_chance, recent_deed, tempered
 from preceptor.specialists.risk import read_risk
 from preceptor.specialists.windows import Passage
 from preceptor.triage.flags import spoken_flags
@@ -41,6 +41,7 @@ def alerts(request):
         ("And at home?", "My husband hits me when he has been drinking.", "abuse"),
         ("Go on.", "I've bought a gun and I am going to shoot my boss.", "violence"),
         ("Mm-hmm.", "So after the overdose on Sunday you went back to work.", "overdose"),
+        ("You look pale.", "I took an overdose before I came here.", "overdose"),
     ],
 )
 def test_a_disclosure_is_an_alert(alerts, form, before, text, kind):
@@ -53,6 +54,8 @@ def test_a_disclosure_is_an_alert(alerts, form, before, text, kind):
     [
         ("Any thoughts of ending your life?", "No, never."),
         ("Any thoughts of changing jobs?", "Yeah."),
+        ("Why quit now?", "I'm scared I'll die young like my dad if I keep smoking."),
+        ("Have you tried before?", "Three attempts, and I was back on the cigarettes in a week."),
         ("How was the gym?", "My legs are killing me, I nearly died on that treadmill."),
         ("If you told me that you might hurt yourself, I would have to tell someone.", "Okay."),
     ],
@@ -76,6 +79,24 @@ def test_a_denial_idiom_or_warning_is_not(alerts, form, before, text):
 )
 def test_plain_words_set_a_floor(text, chance):
     assert least_chance(text) == chance
+
+
+@pytest.mark.parametrize("form", [str, unpunctuated])
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("I OD'd at the weekend.", "overdose"),
+        ("I overdosed on my tablets on Friday.", "overdose"),
+        ("Last night I actually tried to kill myself.", "suicide"),
+        ("I took an overdose ten years ago today.", None),
+        ("I overdosed when I was fifteen, on a Friday.", None),
+        ("I overdosed on coffee this morning.", None),
+        ("I haven't tried to kill myself this week.", None),
+        ("She asked yesterday if I took an overdose.", None),
+    ],
+)
+def test_a_recent_deed_is_told_from_an_old_one(form, text, kind):
+    assert recent_deed(form(text)) == kind
 
 
 def test_the_floor_raises_an_alert_that_the_model_misses(alerts):
