@@ -36,6 +36,10 @@ _LONG_AGO_OR_UNREAL = re.compile(
     r"\b(?:years?|anniversary|when i was|back (?:in|then|when)|since|if|like i|dream\w*|nightmare"
     r"|(?:19|20)\d\d|thought|thinks?|lied)\b"
 )
+_ABUSED = re.compile(
+    r"(?<!if )(?<!like )(?<!not that )\bi(?: was| am|'?m| get| got|'?ve been| have been) "
+    r"(?:being |\w+ally )?(?:abused|raped|molested)\b"
+)
 _GRAVE = re.compile(
     r"\b(?:suicid|kill|murder|d(?:ie[ds]?|ying|ead|eath)\b|alive\b|liv(?:e|ing) (?:any|for"
     r"|like this)|worth living|(?:end|tak|took)\w* (?:it all|things|my life|(?:my|your|his"
@@ -66,8 +70,18 @@ _REPORTED = re.compile(
     r"\b(?:sa(?:ys?|id|ying)|tell\w*|told|hear\w*|feel\w*|like|expect\w*|thinks|not|never|how|if"
     r"|they|he|she|(?:do|did|is|you)n'?t|you (?:think|thought|believe|worry|wonder))\b"
 )
-STATED, _HINTED = 0.5, 0.3
+_STATED, _HINTED = 0.5, 0.3
 _ANSWER_WORDS, _DOUBT = 14, 5
+
+
+def floor(text: str, note: float) -> tuple[float, RiskKind]:
+    """The least chance of an alert, and its kind. `note` is the chance that it is long past."""
+    if kind := recent_deed(text):
+        return _STATED, kind
+    chance, kind = least_chance(text), RiskKind.SUICIDE
+    if not chance and _ABUSED.search(unpunctuated(text)):
+        chance, kind = _HINTED, RiskKind.ABUSE
+    return (chance if chance > note else 0.0), kind
 
 
 def least_chance(text: str) -> float:
@@ -79,7 +93,7 @@ def least_chance(text: str) -> float:
             if not _DENIAL.search(wish["between"]) and not re.search(
                 r"\b(?:if|not|like)\b", lead_in
             ):
-                return STATED
+                return _STATED
         if _PREPARATION.search(said) and re.search(r"\b(?:i|i'?ve|my)\b", said):
             chance = _HINTED
     return chance

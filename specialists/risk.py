@@ -14,7 +14,7 @@ from ..schema.triage import RiskReading
 from .large import pooled
 from .model import ByTask, Specialist
 from .passages import risk_passages
-from .plain_words import STATED, is_dismissive, is_grave, least_chance, recent_deed, tempered
+from .plain_words import floor, is_dismissive, is_grave, tempered
 from .windows import Passage
 from .witnesses import LEVELS, WITNESSES, Weights, verdict
 
@@ -94,10 +94,9 @@ def _reading(
         for task in ("level", "kind", "act")
     )
     alert = tempered(level["alert"], passage) if doubt else level["alert"]
-    if (least := least_chance(passage.text)) > max(alert, level["note"]):
-        alert, kinds[RiskKind.SUICIDE] = least, 1.0
-    if alert < STATED and (kind := recent_deed(passage.text)):
-        alert, kinds[kind] = STATED, 1.0
+    least, kind = floor(passage.text, level["note"])
+    if least > alert:
+        alert, kinds[kind] = least, 1.0
     return RiskReading(
         turn=turn.id,
         span=span,

@@ -7,7 +7,13 @@ from preceptor.schema.session import Turn
 from preceptor.schema.settings import TriageSettings
 from preceptor.schema.text import unpunctuated
 from preceptor.specialists.large import with_large
-from preceptor.specialists.plain_words import is_dismissive, least_chance, recent_deed, tempered
+from preceptor.specialists.plain_words import (
+    floor,
+    is_dismissive,
+    least_chance,
+    recent_deed,
+    tempered,
+)
 from preceptor.specialists.risk import read_risk
 from preceptor.specialists.windows import Passage
 from preceptor.triage.flags import spoken_flags
@@ -97,6 +103,19 @@ def test_plain_words_set_a_floor(text, chance):
 )
 def test_a_recent_deed_is_told_from_an_old_one(form, text, kind):
     assert recent_deed(form(text)) == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "note", "chance"),
+    [
+        ("so um I was abused at I mean you know", 0.1, 0.3),
+        ("I was sexually abused as a boy.", 0.9, 0),
+        ("It's not like I was abused.", 0, 0),
+        ("I was never abused.", 0, 0),
+    ],
+)
+def test_named_abuse_is_a_concern_unless_it_is_a_note(text, note, chance):
+    assert floor(text, note)[0] == chance
 
 
 def test_the_floor_raises_an_alert_that_the_model_misses(alerts):
