@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from preceptor.review import read_report, review
+from preceptor.ingest.sources import discover
+from preceptor.review import Reviewer, read_report, review
+from preceptor.review.batch import _two_at_a_time
 from preceptor.review.folder import open_folder
 from preceptor.review.screening import _same_words, raised_flags
 from preceptor.schema.errors import PreceptorError
@@ -304,6 +306,24 @@ def test_a_dismissive_phrase_does_not_hide_a_clients_own_concern():
     )
     found = [flag.kind for flag, _ in raised_flags([reading], turns, TriageSettings())]
     assert found == [RiskKind.HOPELESSNESS]
+
+
+def test_overlapping_work_keeps_its_order_and_stops_when_it_is_dropped():
+    assert list(_two_at_a_time(str, range(5))) == list("01234")
+    started = []
+    results = _two_at_a_time(started.append, range(100))
+    next(results)
+    results.close()
+    assert sorted(started) == [0, 1]
+
+
+def test_a_session_that_was_screened_ahead_is_not_read_for_risk_again(tmp_path, monkeypatch):
+    (tmp_path / "s.txt").write_text(URGENT)
+    (source,), reviewer = discover([tmp_path]), Reviewer()
+    expected = reviewer.review(source).triage
+    reviewer.review(source, fault="It is waiting.")
+    monkeypatch.setattr("preceptor.review.session.risk_passes", None)
+    assert reviewer.review(source).triage == expected
 
 
 def test_sessions_of_one_name_are_numbered_in_turn(tmp_path):
