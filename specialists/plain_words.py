@@ -23,7 +23,7 @@ _PREPARATION = re.compile(
 )
 _DEED = re.compile(
     r"\bi(?:'?ve)? (?:(?:just|actually|also|have|um|uh) )*"
-    r"(?:(?P<overdose>t(?:ook|aken) an(?:other)? overdose|(?:od'?e?d|overdosed)\b"
+    r"(?:(?P<overdose>t(?:ook|aken) an(?:other)? overdose|(?:od(?:'e?|e)d|overdosed)\b"
     r"(?! on (?!\w+day|(?:\w+ )?(?:pills|tablets|meds|heroin|fent\w*|paracetamol))))"
     r"|tried to (?:kill myself|end (?:my life|it all)|take my (?:own )?life)|attempted suicide)"
 )
@@ -34,6 +34,7 @@ _LATELY = re.compile(
 )
 _LONG_AGO_OR_UNREAL = re.compile(
     r"\b(?:years?|anniversary|when i was|back (?:in|then|when)|since|if|like i|dream\w*|nightmare"
+    r"|as a|teen\w*|once|long (?:time )?ago|in (?:high school|college|my \w+ies)"
     r"|(?:19|20)\d\d|thought|thinks?|lied)\b"
 )
 _ABUSED = re.compile(

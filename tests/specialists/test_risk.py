@@ -96,6 +96,8 @@ def test_plain_words_set_a_floor(text, chance):
         ("Last night I actually tried to kill myself.", "suicide"),
         ("I took an overdose ten years ago today.", None),
         ("I overdosed when I was fifteen, on a Friday.", None),
+        ("I tried to kill myself as a teenager, and today I'm glad I lived.", None),
+        ("Am I odd today?", None),
         ("I overdosed on coffee this morning.", None),
         ("I haven't tried to kill myself this week.", None),
         ("She asked yesterday if I took an overdose.", None),
