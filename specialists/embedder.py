@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from safetensors.numpy import load_file
 
-from .encoder import TENSORS, WEIGHTS, Encoder
+from .encoder import TENSORS, WEIGHTS, Encoder, merged
 from .windows import Passage, Window
 
 DIMENSIONS = 384
@@ -14,7 +14,7 @@ DIMENSIONS = 384
 
 @cache
 def _encoder() -> Encoder:
-    return Encoder(WEIGHTS, load_file(WEIGHTS / TENSORS))
+    return Encoder(WEIGHTS, merged(load_file(WEIGHTS / TENSORS), {}))
 
 
 def _mean_state(states: np.ndarray, focus: np.ndarray, _: list[Window]) -> np.ndarray:

@@ -12,12 +12,14 @@ import numpy as np
 import onnxruntime as ort
 
 from .quantise import quantise
-from .windows import Passage, Window, cut_windows, group_by_length, load_tokenizer, pad
+from .windows import Passage, Window, cut_windows, group_by_length, load_tokenizer, pad, per_passage
 
 WEIGHTS = Path(__file__).parent / "weights"
 BUNDLED_ENCODER = "sentence-transformers/all-MiniLM-L12-v2"
 ENCODER_FILES = GRAPH, TENSORS, TOKENIZER = "encoder.onnx", "encoder.safetensors", "tokenizer.json"
 _BATCH_TOKENS = 256
+_LARGEST_CODE = 64
+"""Without VNNI, x86's fastest kernel adds two products in 16 bits: 2 * 255 * 64 just fits."""
 
 Tensors = dict[str, np.ndarray]
 Readout = Callable[[np.ndarray, np.ndarray, list[Window]], np.ndarray]
@@ -31,9 +33,6 @@ def open_graph(path: Path, tensors: Tensors | None = None) -> ort.InferenceSessi
     if tensors:
         values = [ort.OrtValue.ortvalue_from_numpy(tensor) for tensor in tensors.values()]
         options.add_external_initializers(list(tensors), values)
-    # The fastest kernel overflows on x86 processors without VNNI, which Ice Lake's set includes.
-    if "AVX512_ICL" not in np.show_config("dicts")["SIMD Extensions"].get("found", ()):
-        options.add_session_config_entry("session.x64quantprecision", "1")
     # The fused layer norm is several times slower than its parts.
     return ort.InferenceSession(
         path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
@@ -46,17 +45,22 @@ def _workers() -> ThreadPoolExecutor:
 
 
 def merged(tensors: Tensors, update: Tensors) -> Tensors:
-    """`update` holds `<layer>.down` and `<layer>.up`, whose product is added to that layer."""
+    """The tensors to run. The product of `update`'s `<layer>.down` and `.up` joins that layer."""
 
     def merge(layer: str) -> Tensors:
-        down, up = (update[f"{layer}.{half}"].astype(np.float32) for half in ("down", "up"))
-        weight = down.T @ up.T
-        weight += tensors[f"{layer}.codes"] * tensors[f"{layer}.scales"]
-        codes, (scales,) = quantise(weight, axis=0)
+        weight = tensors[f"{layer}.codes"] * tensors[f"{layer}.scales"]
+        if f"{layer}.up" in update:
+            down, up = (update[f"{layer}.{half}"].astype(np.float32) for half in ("down", "up"))
+            weight += down.T @ up.T
+        codes, (scales,) = quantise(weight, axis=0, largest=_LARGEST_CODE)
         return {f"{layer}.codes": codes, f"{layer}.scales": scales}
 
-    layers = {name.rpartition(".")[0] for name in update}
-    return dict(ChainMap(*_workers().map(merge, layers), tensors))
+    linear = [  # an embedding's scales are a column
+        name.removesuffix(".scales")
+        for name, tensor in tensors.items()
+        if name.endswith(".scales") and tensor.ndim == 1
+    ]
+    return dict(ChainMap(*_workers().map(merge, linear), tensors))
 
 
 class Encoder:
@@ -67,16 +71,12 @@ class Encoder:
         self._tokenizer = load_tokenizer(folder / TOKENIZER)
 
     def read(self, passages: Sequence[Passage], readout: Readout) -> np.ndarray:
-        """One row for each passage: the mean of its windows' readouts, weighted by their length."""
+        """One row for each passage."""
 
-        def run(batch: list[Window]) -> tuple[list[int], np.ndarray, np.ndarray]:
+        def run(batch: list[Window]) -> np.ndarray:
             inputs, focus = pad(batch)
             states = self._graph.run(None, {name: inputs[name] for name in self._inputs})[0]
-            rows = readout(cast(np.ndarray, states), focus, batch)
-            return [window.passage for window in batch], rows, focus.sum(axis=1, keepdims=True)
+            return readout(cast(np.ndarray, states), focus, batch)
 
-        batches = group_by_length(cut_windows(self._tokenizer, passages), _BATCH_TOKENS)
-        owners, rows, lengths = map(np.concatenate, zip(*_workers().map(run, batches), strict=True))
-        sums = np.zeros((len(passages), rows.shape[1]), dtype=np.float32)
-        np.add.at(sums, owners, rows * lengths)
-        return sums / np.bincount(owners, lengths[:, 0]).astype(np.float32)[:, None]
+        batches = list(group_by_length(cut_windows(self._tokenizer, passages), _BATCH_TOKENS))
+        return per_passage(batches, list(_workers().map(run, batches)))

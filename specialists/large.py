@@ -26,7 +26,7 @@ WITHOUT_LARGE = (
     "The large model could not be fetched or stored, so only the small ones were used. They miss "
     "more and raise more false alarms. Run `preceptor doctor --download large`, and review again."
 )
-_MAPPED = "encoder.data"
+_MAPPED = "tensors.data"
 _FILES = ("config.json", "model.safetensors", TOKENIZER)
 
 

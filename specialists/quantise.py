@@ -3,9 +3,9 @@
 import numpy as np
 
 
-def quantise(weight: np.ndarray, axis: int) -> tuple[np.ndarray, np.ndarray]:
+def quantise(weight: np.ndarray, axis: int, largest: int = 127) -> tuple[np.ndarray, np.ndarray]:
     """Codes and scales whose product is close to `weight`. Values along `axis` share a scale."""
-    scales = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-12) / np.float32(127)
+    scales = np.maximum(np.abs(weight).max(axis=axis, keepdims=True), 1e-12) / np.float32(largest)
     return np.rint(weight / scales).astype(np.int8, order="C"), scales
 
 

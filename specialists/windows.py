@@ -74,3 +74,12 @@ def pad(batch: Sequence[Window]) -> tuple[dict[str, np.ndarray], np.ndarray]:
         ids[row, :end], types[row, :end], mask[row, :end] = window.ids, window.type_ids, 1
         focus[row, :end] = window.focus
     return {"input_ids": ids, "attention_mask": mask, "token_type_ids": types}, focus
+
+
+def per_passage(batches: Sequence[Sequence[Window]], outputs: Sequence[np.ndarray]) -> np.ndarray:
+    """From a row for each window to their mean for each passage, weighted by their length."""
+    owners, lengths = np.array([(w.passage, sum(w.focus)) for batch in batches for w in batch]).T
+    totals, rows = np.bincount(owners, lengths), np.concatenate(outputs)
+    means = np.zeros((len(totals), rows.shape[1]), dtype=np.float32)
+    np.add.at(means, owners, rows * (lengths / totals[owners]).astype(np.float32)[:, None])
+    return means

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.numpy import load_file
 
 from preceptor.schema.session import Turn
 from preceptor.specialists.embedder import embed
-from preceptor.specialists.encoder import BUNDLED_ENCODER, TOKENIZER, WEIGHTS
+from preceptor.specialists.encoder import BUNDLED_ENCODER, TENSORS, TOKENIZER, WEIGHTS, merged
 from preceptor.specialists.passages import RISK_WORDS, risk_passages
 from preceptor.specialists.windows import Passage, cut_windows, load_tokenizer
 
@@ -56,3 +57,11 @@ def test_embeddings_match_sentence_transformers_whatever_shares_the_batch():
     ours = embed(texts)
     assert (ours * SentenceTransformer(BUNDLED_ENCODER).encode(texts)).sum(axis=1).min() > 0.98
     np.testing.assert_allclose(embed(texts[:1])[0], ours[0], atol=0.01)
+
+
+def test_no_pair_of_products_can_overflow_sixteen_bits():
+    stored = load_file(WEIGHTS / TENSORS)
+    codes = {name: one for name, one in merged(stored, {}).items() if name.endswith("dense.codes")}
+    assert codes
+    for name, one in codes.items():
+        assert 2 * 255 * int(np.abs(one).max()) < 2**15 < 2 * 255 * int(np.abs(stored[name]).max())
