@@ -5,6 +5,7 @@ from pathlib import Path
 from ...schema.specialist import Head
 from ...specialists.windows import Passage
 from .recipe import Example, TrainingSet
+from .sources import COMMENTS
 
 
 def goemotions(corpora: Path) -> TrainingSet:
@@ -25,6 +26,6 @@ def goemotions(corpora: Path) -> TrainingSet:
         examples=split("train"),
         validation=split("dev"),
         tests={"GoEmotions test (people's labels)": split("test")},
-        sources=["GoEmotions (Demszky et al., ACL 2020; paid raters; CC BY 4.0), training split"],
+        sources=[COMMENTS],
         limits=["It learned from Reddit comments, and has not been scored on therapy speech."],
     )
