@@ -59,7 +59,7 @@ class Run:
             export_encoder(encoder, home)
         if not (folder / CARD).exists():
             folder.mkdir(exist_ok=True)
-            fit(examples, data.heads, recipe, load_tokenizer(home / TOKENIZER), folder).save(folder)
+            fit(examples, data.heads, recipe, load_tokenizer(home / TOKENIZER), folder)
             card = SpecialistCard(
                 name=data.name,
                 encoder=encoder,

@@ -35,10 +35,8 @@ def write_random_weights(shape: MistralConfig, folder: Path) -> None:
     with torch.device("meta"):
         tensors = MistralForCausalLM(shape).state_dict()
     for name, tensor in tensors.items():
-        values = torch.ones(tensor.shape, dtype=torch.float16, device="cuda")
-        if tensor.dim() > 1:
-            values.normal_(std=0.02)
-        save_file({name: values.cpu()}, folder / f"{name}.safetensors", {"format": "pt"})
+        values = torch.randn(tensor.shape) * 0.02 if tensor.dim() > 1 else torch.ones(tensor.shape)
+        save_file({name: values.half()}, folder / f"{name}.safetensors", {"format": "pt"})
     index = {"metadata": {}, "weight_map": {name: f"{name}.safetensors" for name in tensors}}
     (folder / "model.safetensors.index.json").write_text(json.dumps(index))
 

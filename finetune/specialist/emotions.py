@@ -5,7 +5,6 @@ from pathlib import Path
 from ...schema.specialist import Head
 from ...specialists.windows import Passage
 from .recipe import Example, TrainingSet
-from .sources import COMMENTS
 
 
 def goemotions(corpora: Path) -> TrainingSet:
@@ -26,6 +25,6 @@ def goemotions(corpora: Path) -> TrainingSet:
         examples=split("train"),
         validation=split("dev"),
         tests={"GoEmotions test (people's labels)": split("test")},
-        sources=[COMMENTS],
+        sources=["GoEmotions (Demszky et al., ACL 2020; paid raters; CC BY 4.0), training split"],
         limits=["It learned from Reddit comments, and has not been scored on therapy speech."],
     )

@@ -148,10 +148,6 @@ def export_encoder(name: str, folder: Path, layers: int | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     save_file(tensors, folder / TENSORS)
     (folder / GRAPH).write_bytes(graph.SerializeToString())
-    export_tokenizer(name, folder)
-
-
-def export_tokenizer(name: str, folder: Path) -> None:
     AutoTokenizer.from_pretrained(locate(name)).backend_tokenizer.save(
         str(folder / TOKENIZER), pretty=False
     )

@@ -11,7 +11,6 @@ from torch.nn.functional import cross_entropy
 from ...schema.specialist import Head
 from .recipe import Example, Loss
 
-_TEMPERATURE = 2
 Criterion = Callable[[Tensor, Tensor], Tensor]
 """From logits and targets to one loss for each example."""
 
@@ -23,17 +22,7 @@ def targets(head: Head, examples: Sequence[Example]) -> tuple[np.ndarray, np.nda
     rows = np.array(counts, dtype=np.float32).reshape(len(examples), len(head.labels))
     if not head.multi_label:
         rows /= np.maximum(rows.sum(axis=1, keepdims=True), 1)
-    known = [example.is_labelled and head.task in example.labels for example in examples]
-    return rows, np.array(known, dtype=bool)
-
-
-def imitation(head: Head, logits: Tensor, teacher: Tensor) -> Tensor:
-    """Hinton et al., 2015. Softened, the teacher's doubts count as well as its decisions."""
-    logits, teacher = logits / _TEMPERATURE, teacher / _TEMPERATURE
-    if head.multi_label:
-        each = binary_loss(logits, teacher.sigmoid(), reduction="none")
-        return _TEMPERATURE**2 * each.sum(dim=1) / len(head.labels) ** 0.5
-    return _TEMPERATURE**2 * cross_entropy(logits, teacher.softmax(dim=1), reduction="none")
+    return rows, np.array([vote is not None for vote in votes], dtype=bool)
 
 
 def stratified_weights(positives: Tensor, total: int) -> Tensor:

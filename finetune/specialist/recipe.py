@@ -1,6 +1,6 @@
 """How a specialist is trained, and what it is trained on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -25,8 +25,6 @@ class Recipe(Record):
     epochs: int = Field(default=4, ge=1)
     learning_rate: float = Field(default=1e-3, gt=0)
     rank: int = Field(default=16, ge=1)
-    dropout: float = Field(default=0.0, ge=0, lt=1)
-    """In the encoder. It takes a quarter of a CPU's time, and a low rank already regularises."""
     batch_tokens: int = Field(default=1024, ge=64)
     loss: Loss = "stratified"
     """For multi-label heads."""
@@ -38,8 +36,6 @@ class Recipe(Record):
     second_look: bool = True
     """Whether a turn's code may be revised in the light of its neighbours'."""
     seed: int = 0
-    teacher: "Recipe | None" = None
-    """A larger model to train first, whose answers this one learns beside the labels."""
 
 
 class FusionRecipe(Recipe):
@@ -63,8 +59,6 @@ class Example:
     weight: float = 1.0
     place: tuple[str, int] | None = None
     """Its session's fingerprint, and its turn."""
-    is_labelled: bool = True
-    """If not, `labels` only names the tasks on which a teacher is asked."""
 
 
 @dataclass
@@ -75,8 +69,8 @@ class TrainingSet:
     examples: list[Example]
     validation: list[Example] = field(default_factory=list)
     """For calibration. Without it, the examples' folds are cross-validated."""
-    unlabelled: Callable[[Sequence[Example]], list[Example]] = lambda _: []
-    """From the examples of one fit, more for its teacher to answer."""
+    revision: Callable[[], list[Example]] | None = None
+    """Examples for one more, gentler pass."""
     tests: dict[str, list[Example]] = field(default_factory=dict)
     sources: list[str] = field(default_factory=list)
     sessions: list[SeenSession] = field(default_factory=list)

@@ -3,30 +3,29 @@
 import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from pathlib import Path
 
 from ...ingest.corpora import read_coded
 from ...schema.labels import ALERT_KINDS, CONCERN_KINDS, Act, Level, Role
-from ...schema.session import CodedSession
+from ...schema.session import CodedSession, Turn
 from ...schema.specialist import Head
 from ...schema.text import is_backchannel, sentences
 from ...specialists.passages import RISK_WORDS, risk_passages
 from ...specialists.windows import Passage
 from .emotions import goemotions
-from .mishearing import misheard
+from .mishearing import revision
 from .recipe import Example, TrainingSet
 from .reddit import REDDIT, reddit_users
 from .risk_frames import crossed_rows
-from .sources import ANNOMI, COMMENTS, WRITTEN, seen
-from .unlabelled import for_risk
-from .written import Row, digest, labelled, read_written, several, written_sessions
+from .turns import ANNOMI, seen
+from .written import FOLDER, WRITTEN, Row, digest, labelled, read_written, several
 
 _QUIET = {"level": ("quiet",), "act": ()}
 _KINDS = (*ALERT_KINDS, *CONCERN_KINDS)
 _HELD_OUT_FOLD = 1
 # How often an epoch shows an exchange as written, and then in each of its conversations.
-_VARIANTS = (0.25,) * 5
+_VARIANTS, _LARGE_VARIANTS = (0.2,) * 5, (0.55, 1.0)
+_HARD, _LARGE_HARD = (1.0, 0.8, 0.7), (1.0, 0.6)
 _OPENERS = ("So.", "Hi.", "Okay.", "Go on.", "Mm-hmm.", "How are you?", "What else?", "No.", "Why?")
 _FILLERS = ("um,", "uh,", "you know,", "like,", "I mean,", "kind of,")
 # Public text that might hold some risk is used only where it has been labelled.
@@ -42,7 +41,12 @@ _LOOKS_ALARMING = re.compile(
 )
 
 
-def risk(corpora: Path) -> TrainingSet:
+def risk(corpora: Path, *, large: bool = False) -> TrainingSet:
+    """The large model takes one pass, in which it sees each exchange once or twice.
+
+    The hardest exchanges are kept for the revision, where they weigh most.
+    """
+    variants = _LARGE_VARIANTS if large else _VARIANTS
     chance = random.Random(0)
     annomi = read_coded(corpora / "annomi")
     sessions = [
@@ -65,42 +69,38 @@ def risk(corpora: Path) -> TrainingSet:
     real = labelled(public, "public_risk_labels.tsv")
     checks = {p: row for p, row in real.items() if digest(p).startswith("0")}
 
-    def written(rows: Iterable[Row], scale: float = 1.0) -> list[Example]:
+    def written(rows: Iterable[Row], shares: Sequence[float], scale: float = 1.0) -> list[Example]:
         return [
             Example(passage, _labels(row), share=scale * share)
             for row in rows
             for share, passage in zip(
-                _VARIANTS, _in_conversation(row, small_talk, chance), strict=False
+                shares, _in_conversation(row, small_talk, chance), strict=False
             )
         ]
 
     crossed = crossed_rows(chance)
     examples = [
-        *written(read_written("risk_*.tsv")),
-        *written(crossed, 0.4),
-        *written(_everyday_sentences(), 0.3),
+        *written(read_written("risk_*.tsv"), variants),
+        *written(crossed, variants, 0.2 if large else 0.6),
+        *written(_everyday_sentences(), variants, 0.1 if large else 0.4),
     ]
+    hard = written(read_written("revision_*.tsv"), _LARGE_HARD if large else _HARD)
     examples += [
         Example(p, _labels(row), share=0.55 if row["level"] == "quiet" else 1.0)
         for p, row in real.items()
         if p not in checks
     ]
     examples += [Example(p, _QUIET, share=0.1 if is_backchannel(p.text) else 0.5) for p in ordinary]
-    examples += [
-        Example(passage, _QUIET)
-        for turns in written_sessions()
-        for _, _, passage in risk_passages(turns)
-    ]
+    examples += [Example(passage, _QUIET) for passage in written_talk()]
     examples += [
         Example(p, _QUIET, share=0.25 if _LOOKS_ALARMING.search(p.text) else 0.015)
         for p in comments
         if not _MAY_HOLD_RISK.search(p.text)
     ]
-    examples += misheard(examples)
     validation = _validation([coded for coded in annomi if coded.fold == _HELD_OUT_FOLD])
     validation += [Example(p, _labels(row)) for p, row in checks.items()]
     return TrainingSet(
-        name="risk",
+        name="risk-large" if large else "risk",
         unit="risk",
         heads=[
             Head(task="level", labels=["quiet", *Level]),
@@ -109,12 +109,12 @@ def risk(corpora: Path) -> TrainingSet:
         ],
         examples=examples,
         validation=validation,
-        unlabelled=partial(for_risk, public=[p for p in public if p not in checks]),
+        revision=lambda: [*hard, *revision(examples, 11_000 if large else 18_000)],
         sources=[
             WRITTEN,
             REDDIT,
             f"As ordinary talk: {ANNOMI}",
-            f"As ordinary talk: {COMMENTS}",
+            "As ordinary talk: GoEmotions (Demszky et al., ACL 2020; CC BY 4.0), training split",
         ],
         sessions=[seen(coded) for coded in sessions],
         limits=[
@@ -137,6 +137,14 @@ def _everyday_sentences() -> Iterator[Row]:
         is_doubtful = "confrontation" in row.get("skills", "") or "safe" in text
         if not is_doubtful and not _MAY_HOLD_RISK.search(text):
             yield {"level": "quiet", "kind": "", "before": "", "text": text}
+
+
+def written_talk() -> Iterator[Passage]:
+    """Whole fictional sessions with no risk in them, full of vivid and oblique remarks."""
+    for path in sorted(FOLDER.glob("ordinary_*.txt")):
+        lines = filter(None, path.read_text(encoding="utf-8").splitlines())
+        turns = [Turn(id=at, speaker=line[0], text=line[3:]) for at, line in enumerate(lines)]
+        yield from (passage for _, _, passage in risk_passages(turns))
 
 
 def _ordinary(coded: CodedSession) -> Iterator[Passage]:

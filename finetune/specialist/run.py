@@ -22,9 +22,10 @@ from .export import export_encoder
 from .heads import ARCHITECTURES
 from .losses import targets
 from .recipe import Example, Recipe, TrainingSet
-from .teacher import teachers_answers
 from .trainer import as_recognised, fit
 from .witnesses import fit_witnesses
+
+_REVISION_RATE = 0.4
 
 
 def train_specialist(
@@ -34,13 +35,16 @@ def train_specialist(
 
     With `hold_out`, it trains once, and that fold calibrates and scores it.
     """
-    if {recipe.architecture, (recipe.teacher or recipe).architecture} - set(ARCHITECTURES):
+    if recipe.architecture not in ARCHITECTURES:
         raise SettingsError(f"Unknown architecture. Choose one of: {', '.join(ARCHITECTURES)}.")
     if hold_out is not None:
         data = _without_fold(data, hold_out)
     run = _Run(data, recipe, private_folder(out))
     (out / out_of_fold.OUT_OF_FOLD).unlink(missing_ok=True)
     final = run.fit(data.examples)
+    if data.revision:
+        final = run.fit(revised := data.revision(), start=final)
+        data = replace(data, examples=[*data.examples, *revised])
     if data.validation:
         heads = run.calibrate(data.validation, logits := _logits(final, data.validation))
         validated = score(heads, data.validation, _probabilities(heads, logits))
@@ -97,19 +101,15 @@ class _Run:
         else:
             export_encoder(recipe.encoder, out, recipe.layers)
 
-    def fit(self, examples: Sequence[Example]) -> Specialist:
+    def fit(self, examples: Sequence[Example], start: Specialist | None = None) -> Specialist:
         """Its folder is named for what it learns from, so only an identical run resumes it."""
-        recipe, heads = self.recipe, self.data.heads
-        job = repr((recipe.model_dump(exclude={"balance"}), heads, examples))
+        gentler = {"epochs": 1, "learning_rate": self.recipe.learning_rate * _REVISION_RATE}
+        recipe = self.recipe.model_copy(update=gentler if start else {})
+        job = repr((recipe.model_dump(exclude={"balance"}), self.data.heads, examples))
         folder = private_folder(self.out / f"fit-{hashlib.sha256(job.encode()).hexdigest()[:8]}")
         if not (folder / CARD).exists():
-            lessons, taught = examples, None
-            if recipe.teacher:
-                lessons = [*examples, *self.data.unlabelled(examples)]
-                asked, desk = [e.passage for e in lessons], private_folder(folder / "teacher")
-                taught = teachers_answers(examples, asked, heads, recipe.teacher, desk)
             tokenizer = load_tokenizer(self.out / TOKENIZER)
-            fit(lessons, heads, recipe, tokenizer, folder, taught).save(folder)
+            fit(examples, self.data.heads, recipe, tokenizer, folder, start and start.folder)
             (folder / CARD).write_text(self.card.model_dump_json(), encoding="utf-8")
         return Specialist(folder)
 

@@ -1,18 +1,14 @@
 """The training set of the sentence specialist."""
 
 import zlib
-from functools import partial
 from pathlib import Path
 
-from ...ingest.corpora import read_coded
 from ...schema.labels import Role, Skill, Stance
 from ...schema.specialist import Head
 from ...specialists.windows import Passage
 from .emotions import goemotions
 from .recipe import Example, TrainingSet
-from .sources import ANNOMI, WRITTEN, seen
-from .unlabelled import for_sentences
-from .written import read_written, several
+from .written import WRITTEN, read_written, several
 
 _REPEATS = 2
 
@@ -39,7 +35,6 @@ def client_sentences() -> list[Example]:
 def sentences(corpora: Path) -> TrainingSet:
     """Emotions and skills in one model, so that a review reads each sentence once."""
     felt = goemotions(corpora)
-    annomi = read_coded(corpora / "annomi")
     parts: list[list[Example]] = [[] for _ in range(10)]
     for example in (*therapist_sentences(), *client_sentences()):
         parts[zlib.crc32(example.passage.text.encode()) % 10].append(example)
@@ -54,10 +49,8 @@ def sentences(corpora: Path) -> TrainingSet:
         ],
         examples=[*felt.examples, *[example for part in rest for example in part] * _REPEATS],
         validation=[*felt.validation, *validation],
-        unlabelled=partial(for_sentences, talk=[coded.session.turns for coded in annomi]),
         tests=felt.tests | {"Held-out tenth (model-labelled)": test},
-        sources=[*felt.sources, WRITTEN, f"As speech, without its labels: {ANNOMI}"],
-        sessions=[seen(coded) for coded in annomi],
+        sources=[*felt.sources, WRITTEN],
         limits=[
             "Its emotions come from Reddit comments, and have not been scored on therapy speech.",
             "Its skills come from written examples, which flatter a model.",

@@ -10,18 +10,26 @@ from ...ingest.corpora import read_coded
 from ...schema.errors import InputError
 from ...schema.labels import TASK_LABELS, Role
 from ...schema.session import CodedSession
-from ...schema.specialist import Head
-from ...schema.text import is_backchannel
+from ...schema.specialist import Head, SeenSession
+from ...schema.text import fingerprint, is_backchannel
 from ...specialists.passages import turn_passage
-from .emotions import goemotions
+from ...specialists.windows import Passage
 from .recipe import Example, TrainingSet
 from .sentences import client_sentences, therapist_sentences
-from .sources import ANNOMI, COMMENTS, WRITTEN, seen
-from .unlabelled import for_turns
+from .written import WRITTEN
 
+ANNOMI = (
+    "AnnoMI (Wu et al., ICASSP 2022 and Future Internet 2023; expert annotators). "
+    "Its repository states no licence"
+)
 _FOLDS = 4
-_BACKCHANNEL_SHARE = 0.3
+_BACKCHANNEL_SHARE, _LARGE_SHARE = 0.3, 0.15
 _SEVERAL = re.compile(r"\s*[;|]\s*")
+
+
+def seen(coded: CodedSession) -> SeenSession:
+    texts = (turn.text for turn in coded.session.turns)
+    return SeenSession(id=coded.session.id, fingerprint=fingerprint(texts))
 
 
 def conversation(corpora: Path) -> TrainingSet:
@@ -29,15 +37,27 @@ def conversation(corpora: Path) -> TrainingSet:
     data = _from_sessions("conversation", sessions, list(TASK_LABELS), seed=0)
     written = (*therapist_sentences(), *client_sentences())
     data.examples += [replace(example, share=0.4) for example in written]
-    data.unlabelled = lambda examples: for_turns(
-        examples, [example.passage.text for example in goemotions(corpora).examples]
-    )
-    data.sources = [ANNOMI, WRITTEN, f"If it has a teacher, as text without labels: {COMMENTS}"]
+    data.sources = [ANNOMI, WRITTEN]
     data.limits = [
         "AnnoMI's sessions are demonstrations of motivational interviewing, mostly by actors.",
         "Experts barely agree on simple against complex reflection: never grade on it.",
     ]
     return data
+
+
+def conversation_large(corpora: Path) -> TrainingSet:
+    """The therapist's turns alone, with fewer of the easy and the written ones."""
+    data = conversation(corpora)
+
+    def thinned(example: Example) -> Example:
+        if "behaviour" not in example.labels:  # it only holds its place in the session
+            return replace(example, passage=Passage("", ""), labels={}, share=0)
+        share = _LARGE_SHARE if example.share < 1 else 1.0
+        return replace(example, share=share)
+
+    heads = [head for head in data.heads if head.role is Role.THERAPIST]
+    examples = list(map(thinned, data.examples))
+    return replace(data, name="conversation-large", heads=heads, examples=examples)
 
 
 def coded_table(path: Path, name: str, tasks: Sequence[str] = (), seed: int = 0) -> TrainingSet:

@@ -2,13 +2,12 @@
 
 import csv
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
-from ...schema.labels import Role
-from ...schema.session import Turn
 from ...specialists.windows import Passage
 
+WRITTEN = "Examples that are model-written and model-labelled; no clinician has checked them"
 FOLDER = Path(__file__).parent.parent / "written"
 Row = dict[str, str]
 
@@ -22,17 +21,6 @@ def read_written(pattern: str) -> list[Row]:
             path.read_text(encoding="utf-8").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
         )
     ]
-
-
-def written_sessions() -> Iterator[list[Turn]]:
-    """Whole fictional sessions with no risk in them, full of vivid and oblique remarks."""
-    roles = {"T": Role.THERAPIST, "C": Role.CLIENT}
-    for path in sorted(FOLDER.glob("ordinary_*.txt")):
-        lines = filter(None, path.read_text(encoding="utf-8").splitlines())
-        yield [
-            Turn(id=at, speaker=line[0], role=roles[line[0]], text=line[3:])
-            for at, line in enumerate(lines)
-        ]
 
 
 def several(cell: str) -> tuple[str, ...]:

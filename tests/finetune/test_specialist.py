@@ -10,18 +10,10 @@ from safetensors.numpy import load_file
 
 from preceptor.finetune.specialist import trainer
 from preceptor.finetune.specialist.calibration import calibrate
-from preceptor.finetune.specialist.losses import (
-    best_constant,
-    criterion,
-    stratified_weights,
-    targets,
-)
+from preceptor.finetune.specialist.losses import best_constant, criterion, stratified_weights
 from preceptor.finetune.specialist.mishearing import Mishearer
 from preceptor.finetune.specialist.recipe import Example, Recipe
-from preceptor.finetune.specialist.run import train_specialist
-from preceptor.finetune.specialist.teacher import answers
 from preceptor.finetune.specialist.turns import coded_table
-from preceptor.finetune.specialist.unlabelled import asking, for_turns, scrambled
 from preceptor.review import read_report, review
 from preceptor.schema.specialist import Head
 from preceptor.specialists.encoder import BUNDLED_ENCODER, TOKENIZER, WEIGHTS
@@ -93,9 +85,7 @@ def test_an_interrupted_run_ends_with_the_same_weights(table, encoder, tmp_path,
 
     def fit(name):
         (tmp_path / name).mkdir(exist_ok=True)
-        trainer.fit(data.examples, data.heads, recipe, tokenizer, tmp_path / name).save(
-            tmp_path / name
-        )
+        trainer.fit(data.examples, data.heads, recipe, tokenizer, tmp_path / name)
         return load_file(tmp_path / name / UPDATE)
 
     def stop_early(steps, _):
@@ -145,39 +135,13 @@ def test_training_starts_from_each_labels_frequency():
     assert start.sigmoid().tolist() == pytest.approx([0.1, 0.5], abs=0.01)
 
 
-def test_a_student_learns_from_text_that_only_its_teacher_has_answered(encoder, tmp_path):
-    heads, tokenizer = [Head(task="t", labels=["a", "b"])], load_tokenizer(WEIGHTS / TOKENIZER)
-    passages = [Passage("", "The rain has stopped."), Passage("", "Who ate my soup?")]
-    examples = [asking(passage, ["t"], share=1) for passage in passages]
-    assert not targets(heads[0], examples)[1].any()
-    recipe = Recipe(encoder=encoder, epochs=80, learning_rate=3e-3)
-    taught = np.array([[2, -2], [-0.5, 0.5]], dtype=np.float32)
-    student = trainer.fit(examples, heads, recipe, tokenizer, tmp_path, taught)
-    margins = np.diff(answers(student, tokenizer, passages))[:, 0]
-    assert margins == pytest.approx([-4, 1], abs=0.6)
-
-
-def test_a_teacher_never_sees_the_fold_that_scores_its_student(table, encoder, tmp_path):
-    data, offered = coded_table(table, "x"), []
-
-    def unlabelled(examples):
-        offered.append({example.fold for example in examples})
-        return for_turns(examples, ["A comment."])[::300]
-
-    data.unlabelled = unlabelled
-    small = Recipe(encoder=encoder, epochs=1)
-    card = train_specialist(data, small.model_copy(update={"teacher": small}), tmp_path, hold_out=1)
-    assert offered == [{2, 3, 4}]
-    assert Recipe(**card.recipe).teacher == small
-    assert not list(tmp_path.glob("fit-*"))
-
-
-def test_scrambled_text_holds_only_the_given_words():
-    passages = [Passage("a b", "one two three four five"), Passage("", "six seven eight nine")]
-    made = list(scrambled(passages, 300, random.Random(0)))
-    assert len(set(made)) > 50
-    assert all(passage.text for passage in made)
-    assert {w for p in made for w in p.text.split()} == {
-        w for p in passages for w in p.text.split()
-    }
-    assert not list(scrambled([Passage("", "Yes.")], 5, random.Random(0)))
+def test_a_revision_goes_on_from_the_first_fit(table, encoder, tmp_path):
+    data, tokenizer = coded_table(table, "x"), load_tokenizer(WEIGHTS / TOKENIZER)
+    first, second = tmp_path, tmp_path / "second"
+    second.mkdir()
+    recipe = Recipe(encoder=encoder, epochs=1, batch_tokens=256)
+    trainer.fit(data.examples, data.heads, recipe, tokenizer, first)
+    still = recipe.model_copy(update={"learning_rate": 1e-9, "seed": 1})
+    trainer.fit(data.examples[:4], data.heads, still, tokenizer, second, start=first)
+    for name, weights in load_file(first / UPDATE).items():
+        assert load_file(second / UPDATE)[name] == pytest.approx(weights, abs=1e-3)

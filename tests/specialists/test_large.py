@@ -12,7 +12,7 @@ from preceptor.schema.session import Session, Turn
 from preceptor.specialists import large
 from preceptor.specialists.coding import unsure
 from preceptor.specialists.encoder import TOKENIZER, Encoder
-from preceptor.specialists.windows import Passage, cut_windows, load_tokenizer
+from preceptor.specialists.windows import Passage, cut_windows, load_tokenizer, pad
 
 SAID = [(Role.THERAPIST, "How was your week?"), (Role.CLIENT, "I want to kill myself.")]
 TURNS = [Turn(id=at, speaker=role, role=role, text=text) for at, (role, text) in enumerate(SAID)]
@@ -34,19 +34,20 @@ def test_the_prepared_encoder_answers_as_the_one_that_was_trained():
     import torch
     from safetensors.torch import load_file
 
-    from preceptor.finetune.specialist.network import Network
+    from preceptor.finetune.specialist.export import token_states
     from preceptor.finetune.specialist.recipe import Recipe
+    from preceptor.finetune.specialist.trainer import Network
 
     specialist = large.prepare_large()["risk"]
-    network = Network(Recipe(**specialist.card.recipe), labels=1).eval()
-    network.head.forward = lambda states, _: states
+    network = Network(Recipe(**specialist.card.recipe), labels=1)
     passages = [Passage("Any thoughts of suicide?", "Most nights, if I'm honest.")]
-    batch = cut_windows(load_tokenizer(specialist.home / TOKENIZER), passages)
+    inputs, _ = pad(cut_windows(load_tokenizer(specialist.home / TOKENIZER), passages))
     shipped = Encoder(specialist.home).read(passages, lambda states, *_: distinctive(states))
 
-    @torch.no_grad()
     def likeness():
-        return np.corrcoef(distinctive(network(batch).cpu().numpy()), shipped)[0, 1]
+        with torch.no_grad():
+            states = token_states(network.model, *map(torch.from_numpy, inputs.values()))
+        return np.corrcoef(distinctive(states.numpy()), shipped)[0, 1]
 
     untrained = likeness()
     network.load_state_dict(load_file(specialist.folder / "update.safetensors"), strict=False)
