@@ -88,7 +88,7 @@ def coded_dialogues(data: Path | None) -> tuple[list[Dialogue], list[Dialogue]]:
         return [Dialogue(origin="written dialogues", lines=own) for own in lines], []
     parts: tuple[list[Dialogue], list[Dialogue]] = ([], [])
     for coded in read_coded(data):
-        own = list(map(line, coded.session.turns, coded.labels))
+        own = list(map(line, coded.session.turns, coded.labels, strict=True))
         parts[coded.fold == 1].append(Dialogue(origin="coded sessions", lines=own))
     return parts[0], parts[1][:HELD_OUT_SESSIONS]
 

@@ -14,7 +14,7 @@ KeyFile = Annotated[
 ]
 
 
-def opened(folder: Path, key_file: Path) -> "Store":
+def opened(folder: Path, key_file: Path) -> Store:
     from ..clinic.store import Store
 
     return Store(folder, key_file)

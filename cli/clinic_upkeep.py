@@ -126,13 +126,13 @@ def expire(folder: Folder, key_file: KeyFile) -> None:
         _print_erased(erasure.expire(store))
 
 
-def _print_erased(erased: "Erasure") -> None:
+def _print_erased(erased: Erasure) -> None:
     print(f"Sessions erased: {erased.sessions}.")
     if erased.warning:
         raise SettingsError(erased.warning)
 
 
-def _alpaca_record(report: "Report") -> dict[str, object] | None:
+def _alpaca_record(report: Report) -> dict[str, object] | None:
     from ..finetune.qlora.feedback import report_lesson
 
     lesson = report_lesson(report, "Alpaca records")

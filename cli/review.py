@@ -85,7 +85,7 @@ def command(
     raise Exit(1 if batch.failures else 0)
 
 
-def _print_summary(batch: "Batch") -> None:
+def _print_summary(batch: Batch) -> None:
     for failure in dict.fromkeys(batch.failures):
         print(f"error: {failure}", file=sys.stderr)
     if batch.unmatched_ids:

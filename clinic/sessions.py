@@ -2,7 +2,6 @@
 
 import zlib
 from enum import StrEnum
-from typing import TypeVar
 
 from pydantic import BaseModel, Json
 
@@ -15,7 +14,6 @@ from .errors import NotFoundError
 from .people import Job, Person
 from .store import Store
 
-DocumentT = TypeVar("DocumentT", bound=BaseModel)
 Condition = tuple[str, *tuple[object, ...]]
 """SQL about a row of `sessions`, and the values of its parameters."""
 
@@ -136,7 +134,9 @@ def update(store: Store, number: int, **columns: object) -> None:
     store.run(f"UPDATE sessions SET {assignments} WHERE number = ?", *columns.values(), number)
 
 
-def read_document(store: Store, number: int, kind: type[DocumentT]) -> DocumentT | None:
+def read_document[DocumentT: BaseModel](
+    store: Store, number: int, kind: type[DocumentT]
+) -> DocumentT | None:
     query = "SELECT zipped_json FROM documents WHERE session = ? AND kind = ?"
     zipped = store.value(query, number, kind.__name__.lower())
     return kind.model_validate_json(zlib.decompress(zipped)) if zipped else None

@@ -14,14 +14,14 @@ Features = dict[str, float]
 
 _FOLDS = 4
 # Poor sessions are few, so the weights are held close to the differences between the means.
-_INVERSE_PENALTY = 0.1
+_PENALTY = 10
 
 
 def fit(features: Sequence[Features], good: Sequence[bool]) -> Calibration:
     names = list(features[0])
     scaler = StandardScaler()
     table = scaler.fit_transform([[row[name] for name in names] for row in features])
-    model = LogisticRegression(C=_INVERSE_PENALTY, class_weight="balanced").fit(table, good)
+    model = LogisticRegression(alpha=_PENALTY, class_weight="balanced").fit(table, good)
     weights = model.coef_[0] / scaler.scale_
     return Calibration(
         intercept=round(float(np.sum(model.intercept_) - weights @ scaler.mean_), 4),
@@ -40,7 +40,8 @@ def held_out_calibrations(
             )
     calibrations = {}
     splitter = StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=0)
-    for train, test in splitter.split(np.zeros(len(good)), good, groups):
+    for parts in splitter.split(np.zeros(len(good)), good, groups):
+        train, test = (part.tolist() for part in parts)
         calibration = fit([features[at] for at in train], [good[at] for at in train])
         calibrations.update({groups[at]: calibration for at in test})
     return calibrations

@@ -22,7 +22,7 @@ class ClassScores(NamedTuple):
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> np.ndarray:
     with np.errstate(invalid="ignore", divide="ignore"):
-        return np.true_divide(part, whole)
+        return np.asarray(part) / np.asarray(whole)
 
 
 def confusion(

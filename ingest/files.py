@@ -67,7 +67,7 @@ def read_file(file: File, count: int | None = None) -> bytes:
             return stream.read(-1 if count is None else count)
     except OSError as error:
         raise InputError(f"{file.name}: {error.strerror}. Check the path.") from None
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+    except zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError:
         raise InputError(f"{file.name}: cannot be read from its zip. Unpack it first.") from None
 
 

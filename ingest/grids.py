@@ -141,7 +141,7 @@ def _read_sheet(sheet: Any, results_of: Callable[[str], Any]) -> Sheet:
     rows = _values(sheet)
     if any(str(cell).startswith(("=", "<openpyxl")) for row in rows for cell in row):
         rows = [
-            list(map(_result, *pair))
+            list(map(_result, *pair, strict=False))
             for pair in zip(rows, _values(results_of(sheet.title)), strict=False)
         ]
     return Sheet([(line, list(map(_shown, row))) for line, row in enumerate(rows, start=1) if row])

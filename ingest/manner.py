@@ -30,7 +30,7 @@ class _Manner:
         """Of the cues, those that point to the other person; near a half when there are few."""
         return (self.of_other + 1) / (self.cues + 2)
 
-    def is_clearly_above(self, rival: "_Manner") -> bool:
+    def is_clearly_above(self, rival: _Manner) -> bool:
         error = math.sqrt(sum(m.share * (1 - m.share) / (m.cues + 2) for m in (self, rival)))
         return self.share - rival.share >= max(_SURE_GAP, _SURE_Z * error)
 

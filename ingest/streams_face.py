@@ -49,12 +49,12 @@ def face_stream(
         if (values := columns.get(f"{unit}_r" if scale == "intensity" else unit)) is not None
     }
     gaze = _gaze_angles(columns)
-    seen = np.isfinite(times_s) & np.isfinite([*units.values(), *gaze]).any(axis=0)
+    seen = np.isfinite(times_s) & np.isfinite(np.array([*units.values(), *gaze])).any(axis=0)
     for column in columns.keys() & _QUALITY:
         seen &= columns[column] >= _LEAST_CONFIDENCE
     rows = np.flatnonzero(_one_face(name, times_s, columns, seen, client_face))
     values = {unit: levels[rows] for unit, levels in units.items()}
-    if gaze and np.isfinite(gaze)[:, rows].all(axis=0).any():
+    if gaze and np.isfinite(np.array(gaze))[:, rows].all(axis=0).any():
         # The camera is seldom where the other person sits, so away is away from the usual.
         across, up = (angles[rows] - np.nanmedian(angles[rows]) for angles in gaze)
         values["gaze_away_rad"] = np.hypot(across, up)

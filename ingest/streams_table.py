@@ -55,7 +55,7 @@ class FrameTable:
         try:
             batches = self._batches(types)
             rows = np.concatenate(batches) if batches else np.empty((0, len(types)))
-        except (pa.ArrowInvalid, ValueError):
+        except pa.ArrowInvalid, ValueError:
             raise InputError(
                 f"{self.file.name}: some rows are cut short or hold text in place of numbers. "
                 "Export it again."

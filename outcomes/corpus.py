@@ -39,7 +39,7 @@ class Studied:
     """The name and digest of each specialist, but for the risk screen, which gives no feature."""
 
     @classmethod
-    def of(cls, report: Report) -> "Studied":
+    def of(cls, report: Report) -> Studied:
         names, coupling = emotion_names(report.turns), report.alliance.coupling
         return cls(
             id=report.session_id,

@@ -52,7 +52,7 @@ class _Axis:
     last_px: float
 
     @classmethod
-    def around(cls, values: Iterable[float | None], first_px: float, last_px: float) -> "_Axis":
+    def around(cls, values: Iterable[float | None], first_px: float, last_px: float) -> _Axis:
         present = [value for value in map(known, values) if value is not None] or [0.0]
         low, high = min(present), max(present)
         if math.isclose(low, high, abs_tol=1e-9):

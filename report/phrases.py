@@ -18,7 +18,7 @@ class Wording(Record):
     after_reflection: str | None = None
     """The rest of the rewording, where it can open by reflecting the client's words."""
     question: str | None = None
-    details: dict[str, "Wording"] = {}
+    details: dict[str, Wording] = {}
     """Other words altogether, for evidence with one of these details."""
 
 

@@ -10,8 +10,9 @@ import socket
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from itertools import batched
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ..report.store import read_report
 from ..schema.errors import PreceptorError, SettingsError, require, safe_cause
@@ -20,14 +21,12 @@ from ..schema.settings import WriterSettings
 from ..serving.engines import open_engine
 from .writing import Writer
 
-ItemT = TypeVar("ItemT")
-ResultT = TypeVar("ResultT")
-Work = Callable[[list[ItemT]], Iterable[ResultT]]
+type Work[ItemT, ResultT] = Callable[[list[ItemT]], Iterable[ResultT]]
 
 _CONNECT_TIMEOUT_S = 10
 
 
-def on_cluster(
+def on_cluster[ItemT, ResultT](
     address: str,
     start: Callable[[], Work[ItemT, ResultT]],
     items: Iterable[ItemT],
@@ -44,9 +43,7 @@ def on_cluster(
         gpus = 1 if use_gpu and resources.get("GPU") else 0
         workers = max(1, int(resources.get("GPU" if gpus else "CPU", 0)))
         size = min(batch_size, -(-len(listed) // workers))
-        rows = [
-            {"batch": pickle.dumps(listed[at : at + size])} for at in range(0, len(listed), size)
-        ]
+        rows = [{"batch": pickle.dumps(list(part))} for part in batched(listed, size, strict=False)]
         workers = min(workers, len(rows))
         dataset = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
             _Worker,
@@ -122,7 +119,7 @@ def _check_reachable(address: str) -> None:
     host, _, port = address.rpartition(":")
     try:
         socket.create_connection((host.strip("[]"), int(port)), _CONNECT_TIMEOUT_S).close()
-    except (OSError, ValueError, OverflowError):
+    except OSError, ValueError, OverflowError:
         raise SettingsError(
             f"--ray {address}: no cluster answers there. Pass the HOST:PORT that "
             "`ray start --head` printed, and run this on one of its nodes."

@@ -57,7 +57,7 @@ class Listener:
             report.notices.append(f"The {specialist.card.name} specialist {outcome}")
 
 
-def _recode(specialist: "FusionSpecialist", turns: list[Turn], recordings: Sequence[File]) -> str:
+def _recode(specialist: FusionSpecialist, turns: list[Turn], recordings: Sequence[File]) -> str:
     heads = specialist.fusion.heads
     own = [turn for turn in turns if any(head.role in (None, turn.role) for head in heads)]
     sounds = turn_sounds(recordings, turns)

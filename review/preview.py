@@ -41,7 +41,7 @@ class PromptPreview:
         """The title and the text of each prompt."""
         cues = describe(report.turns, report.face_scale)
         if self._tokenizer is None:
-            lines = map(code_task.line, report.turns, cues)
+            lines = map(code_task.line, report.turns, cues, strict=True)
             yield "code", "\n".join([code_task.INSTRUCTION, *lines])
             return
         windows = code_task.CodeTask.of(self._tokenizer, self._card).windows(report.turns, cues)

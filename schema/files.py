@@ -4,13 +4,10 @@ import os
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from .errors import InputError, SettingsError, list_faults
-
-ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 def decode(data: bytes, name: str) -> str:
@@ -24,7 +21,7 @@ def decode(data: bytes, name: str) -> str:
     return str(match)
 
 
-def validate(model: type[ModelT], values: object, place: str) -> ModelT:
+def validate[ModelT: BaseModel](model: type[ModelT], values: object, place: str) -> ModelT:
     """Build `model`, or report all its faults at once."""
     try:
         return model.model_validate(values)
@@ -32,7 +29,7 @@ def validate(model: type[ModelT], values: object, place: str) -> ModelT:
         raise SettingsError(f"{place}: {list_faults(error)}") from None
 
 
-def load_yaml(
+def load_yaml[ModelT: BaseModel](
     model: type[ModelT], path: Path, overrides: Mapping[str, object] | None = None
 ) -> ModelT:
     """Read a typed config; `overrides` replace its top-level keys."""

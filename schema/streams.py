@@ -1,7 +1,7 @@
 """Frames of voice and face measurements, before they are pooled to turns."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 
 from .session import FaceScale
 
@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Floats: TypeAlias = "NDArray[np.float64]"
-Mask: TypeAlias = "NDArray[np.bool_]"
+type Floats = NDArray[np.float64]
+type Mask = NDArray[np.bool_]
 
 ACTION_UNITS = ("au01", "au04", "au12", "au15", "au26")
 

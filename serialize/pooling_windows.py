@@ -23,7 +23,7 @@ class Windows:
     starts: Floats
     ends: Floats
 
-    def of(self, speakers: Collection[str]) -> "Windows":
+    def of(self, speakers: Collection[str]) -> Windows:
         own = np.array([turn.speaker in speakers for turn in self.turns], dtype=bool)
         return Windows(list(compress(self.turns, own)), self.starts[own], self.ends[own])
 
@@ -33,7 +33,7 @@ class Windows:
         ended = np.bincount(np.searchsorted(times_s, self.ends), minlength=len(times_s) + 1)
         return np.cumsum(begun - ended)[:-1] > 0
 
-    def totals(self, times_s: Floats, values: "Floats | Mask") -> Floats:
+    def totals(self, times_s: Floats, values: Floats | Mask) -> Floats:
         edges = np.searchsorted(times_s, np.column_stack([self.starts, self.ends]).ravel())
         sums = np.add.reduceat(np.append(values, 0.0), edges)[::2]
         return np.where(edges[::2] < edges[1::2], sums, 0.0)

@@ -43,7 +43,7 @@ class PromptTokenizer:
         self._frames: dict[str, tuple[list[int], list[int]]] = {}
 
     @classmethod
-    def load(cls, model: str) -> "PromptTokenizer":
+    def load(cls, model: str) -> PromptTokenizer:
         from transformers import AutoTokenizer
 
         # With vLLM installed, some of Mistral's models would get another kind of tokenizer.

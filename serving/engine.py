@@ -5,14 +5,13 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ..schema.errors import WriterError
 from ..schema.prompts import Completion, Prompt, Scores, Window
 from .models import ModelChoice
 
-ResultT = TypeVar("ResultT")
-Job = Generator[Sequence[Future[Any]], None, ResultT]
+type Job[ResultT] = Generator[Sequence[Future[Any]], None, ResultT]
 """Work on one session. It yields the requests that it waits for, and returns its result."""
 
 SEED = 0
@@ -52,7 +51,7 @@ class Engine(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def run(self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
+    def run[ResultT](self, jobs: Iterable[Job[ResultT]]) -> Iterator[ResultT]:
         """Results in the order of `jobs`, of which only `capacity` are held at once.
 
         A job starts as soon as another ends, so one session's report is decoded while the next
@@ -75,7 +74,7 @@ class Engine(ABC):
             raise self.fault
 
 
-class _Running(Generic[ResultT]):
+class _Running[ResultT]:
     def __init__(self, job: Job[ResultT]) -> None:
         self._job = job
         self._awaited: Sequence[Future[Any]] = ()

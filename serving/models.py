@@ -27,7 +27,7 @@ class Adapter:
     card: AdapterCard
 
     @classmethod
-    def load(cls, folder: Path) -> "Adapter":
+    def load(cls, folder: Path) -> Adapter:
         card = AdapterCard.load(folder)
         if card.prompt_version != PROMPT_VERSION:
             raise WriterError(

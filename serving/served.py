@@ -88,6 +88,6 @@ def _adapter_here(model: _Served) -> Adapter | None:
         return None
     try:
         adapter = Adapter.load(Path(model.root))
-    except (PreceptorError, OSError):
+    except PreceptorError, OSError:
         return None
     return adapter if adapter.name == model.id else None

@@ -42,7 +42,7 @@ class UrlEngine(Engine):
         for scorer in (self._score_in_one_pass, self._score_each_marker):
             try:
                 self._portal.call(scorer, _TRIAL)
-            except (RefusedError, LookupError, TypeError):
+            except RefusedError, LookupError, TypeError:
                 continue
             return scorer
         return None
@@ -67,7 +67,7 @@ class UrlEngine(Engine):
             try:
                 async with self._servers.slots:
                     return await work(request)
-            except (LookupError, TypeError, ValueError):
+            except LookupError, TypeError, ValueError:
                 raise WriterError("The server's answer is not in OpenAI's format.") from None
             finally:
                 self.fault = self._servers.fault

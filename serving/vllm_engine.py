@@ -64,7 +64,7 @@ class VllmEngine(Engine):
         prompt = {"type": "token", "prompt_token_ids": ids}
         try:
             self._engine.add_request(name, prompt, sampling, lora_request=self._lora)
-        except (ValueError, self._vllm.exceptions.VLLMValidationError):
+        except ValueError, self._vllm.exceptions.VLLMValidationError:
             return failed(WriterError(f"vLLM refused a prompt of {len(ids)} tokens."))
         self._pending[name] = Future(), read
         return self._pending[name][0]

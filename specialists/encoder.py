@@ -41,7 +41,7 @@ def open_graph(path: Path, tensors: Tensors | None = None) -> ort.InferenceSessi
 
 @cache
 def _workers() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1))
+    return ThreadPoolExecutor(int(os.environ.get("OMP_NUM_THREADS") or os.process_cpu_count() or 1))
 
 
 def merged(tensors: Tensors, update: Tensors) -> Tensors:

@@ -62,7 +62,7 @@ def _loader() -> ThreadPoolExecutor:
 class Specialist:
     """Its weights load on first use. `large` rereads what it suspects or is unsure of."""
 
-    def __init__(self, folder: Path, large: "Specialist | None" = None) -> None:
+    def __init__(self, folder: Path, large: Specialist | None = None) -> None:
         self.folder, self.large = folder, large
         self.card = read_card(folder)
         self.heads = {head.task: head for head in self.card.heads}

@@ -49,7 +49,7 @@ def upload_form(visit: Clinician) -> Response:
 async def upload(request: Request, visit: Uploader) -> Response:
     try:
         form = await _InMemory(request.headers, request.stream(), max_files=1).parse()
-    except (MultiPartException, KeyError, ClientDisconnect):
+    except MultiPartException, KeyError, ClientDisconnect:
         raise HTTPException(400, "The upload did not arrive whole. Send it again.") from None
     check_csrf(request, form.get("csrf"))
     return await run_in_threadpool(_receive, visit, form)

@@ -100,7 +100,7 @@ class LanguageModel(System):
         model = f"{choice.model or choice.base} through {choice.backend}"
         return f"{model}, with the adapter {choice.adapter.name}" if choice.adapter else model
 
-    def untuned(self) -> "LanguageModel":
+    def untuned(self) -> LanguageModel:
         """The same base model, through the same engine."""
         update = {"model": self.choice.base, "adapter": None}
         choice = ModelChoice(self.choice.backend, self.choice.base, None, self.choice.urls)
@@ -119,7 +119,7 @@ def combine(specialist: SpecialistSystem, first: Coded, second: Coded, task: str
         ]
         return _answers({task: to_code(head, np.mean(rows, axis=0))}) if rows else {}
 
-    return {case: list(map(mean, first[case], second[case])) for case in first}
+    return {case: list(map(mean, first[case], second[case], strict=True)) for case in first}
 
 
 def _answers(

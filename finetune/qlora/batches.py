@@ -5,6 +5,7 @@ import math
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import batched
 
 from ...schema.errors import InputError
 from .config import Config
@@ -70,7 +71,7 @@ def _epochs(lessons: Lessons, encoder: Encoder, config: Config) -> Iterator[list
 def pack(examples: Sequence[Example], config: Config) -> list[Batch]:
     """Whole examples, nearly in the order given. One that overfills a batch has it to itself."""
     if size := config.batch_size:
-        return [list(examples[at : at + size]) for at in range(0, len(examples), size)]
+        return list(map(list, batched(examples, size, strict=False)))
     batches: list[Batch] = []
     for example in examples:
         room = config.batch_tokens - len(example.ids)

@@ -139,7 +139,7 @@ class _Run:
         everyone = [example for part in held for example in part]
         heads = self.calibrate(everyone, _join(written))
         chances = {
-            punctuated: _join(list(map(_probabilities, fold_heads, logits)))
+            punctuated: _join(list(map(_probabilities, fold_heads, logits, strict=True)))
             for punctuated, logits in ((True, written), (False, recognised))
         }
         return conclude(self.data, heads, everyone, chances, self.out, self.recipe.second_look)

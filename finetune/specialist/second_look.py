@@ -55,7 +55,7 @@ def _fit(head: Head, rows: np.ndarray, labels: np.ndarray) -> Head:
     centre = np.ma.masked_invalid(rows).mean(axis=0).filled(0)
     rows = np.nan_to_num(rows - centre)
     spread = rows.std(axis=0) + 1e-6
-    model = LogisticRegression(C=0.02, max_iter=500).fit(rows / spread, labels)
+    model = LogisticRegression(alpha=50, max_iter=500).fit(rows / spread, labels)
     weights, bias = model.coef_ / spread, np.asarray(model.intercept_)
     if len(head.labels) == 2:  # it gives only the second label's row
         weights, bias = np.vstack([0 * weights, weights]), np.append(0, bias)

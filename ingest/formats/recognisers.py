@@ -75,7 +75,7 @@ def _load(name: str, text: str) -> Any:
             if error.msg != "Extra data":
                 raise
             return [json.loads(line) for line in text.split("\n") if line.strip()]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"{name}: the JSON is damaged or cut short. Export it again.") from None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from ..files import File
 if TYPE_CHECKING:
     from av.container import InputContainer
 
-Waveform: TypeAlias = NDArray[np.float32]
+type Waveform = NDArray[np.float32]
 
 RATE = 16_000
 LONGEST_HOURS = 6
@@ -24,7 +24,7 @@ _DROPOUT_S = 0.25
 
 
 @contextmanager
-def open_media(file: File) -> Iterator["InputContainer"]:
+def open_media(file: File) -> Iterator[InputContainer]:
     av = require("av", "media")
     try:
         with (
@@ -33,7 +33,7 @@ def open_media(file: File) -> Iterator["InputContainer"]:
         ):
             _check_length(file, (container.duration or 0) / _MICROSECONDS)
             yield container
-    except (av.FFmpegError, EOFError, OSError):
+    except av.FFmpegError, EOFError, OSError:
         raise InputError(
             f"{file.name}: this is not a recording that can be played, or it is cut short. "
             "Copy it again, or save it as WAV or MP4."

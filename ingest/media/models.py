@@ -45,7 +45,7 @@ def hub_file(repository: str, name: str) -> str:
 
 
 @cache
-def segmenter() -> "InferenceSession":
+def segmenter() -> InferenceSession:
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()
@@ -55,7 +55,7 @@ def segmenter() -> "InferenceSession":
 
 
 @cache
-def whisper(name: str) -> "WhisperModel":
+def whisper(name: str) -> WhisperModel:
     model = require("faster_whisper", "media").WhisperModel
     if not (folder := _whisper_folder(name)).is_dir():
         _convert(name, folder)
@@ -83,7 +83,7 @@ def _convert(name: str, folder: Path) -> None:
 
 
 def _threads() -> int:
-    return int(os.environ.get("OMP_NUM_THREADS") or min(os.cpu_count() or 1, 8))
+    return int(os.environ.get("OMP_NUM_THREADS") or min(os.process_cpu_count() or 1, 8))
 
 
 def _unreachable(name: str) -> PreceptorError:

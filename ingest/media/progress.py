@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
-T = TypeVar("T")
 Listener = Callable[[str, int, int], None]
 """Called with the stage's name, the chunks done and the chunks in all."""
 
@@ -25,7 +23,7 @@ def announce(stage: str, done: int, total: int) -> None:
     _listener.get()(stage, done, total)
 
 
-def counted(stage: str, chunks: Sequence[T]) -> Iterator[T]:
+def counted[T](stage: str, chunks: Sequence[T]) -> Iterator[T]:
     for done, chunk in enumerate(chunks):
         announce(stage, done, len(chunks))
         yield chunk

@@ -25,7 +25,7 @@ _RECIPE = 1
 _WORTH_SAYING_S = 3
 
 
-def transcribe(source: "Source", work_dir: Path | None = None) -> Session:
+def transcribe(source: Source, work_dir: Path | None = None) -> Session:
     """Speakers are named by their tracks, or else numbered. The result is kept in `work_dir`."""
     tracks = speaker_tracks(source.recordings)
     files = list(tracks) or source.recordings[:1]
