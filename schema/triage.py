@@ -15,8 +15,9 @@ class RiskReading(Record):
     note: float
     kinds: dict[RiskKind, float]
     acts: list[Act] = []
+    named_abuse: float = 0.0
     is_dismissive: bool = False
-    """By its plain words, whatever the models made of them."""
+    """These two go by its plain words, whatever the models made of them."""
 
 
 class AssessmentStep(Record):

@@ -21,10 +21,15 @@ _PREPARATION = re.compile(
     r"|(?:wrote|written|left) (?:everyone|everybody|them all) a (?:letter|note)"
     r"|(?:letter|note)s? (?:to|for) (?:everyone|everybody))"
 )
+_DRUG = (
+    r"(?:pills|tablets|meds|medic\w+|drugs|painkillers|antidepressants|opi\w+|benzos|heroin|fent\w*"
+    r"|cocaine|meth\b|methadone|morphine|codeine|tramadol|oxy\w*|paracetamol|tylenol|aspirin|insulin"
+    r"|ibuprofen|lithium|xanax|valium|\w+(?:azepam|azolam|oxetine|opram|traline|tyline|apine))"
+)
 _DEED = re.compile(
     r"\bi(?:'?ve)? (?:(?:just|actually|also|have|um|uh) )*"
     r"(?:(?P<overdose>t(?:ook|aken) an(?:other)? overdose|(?:od(?:'e?|e)d|overdosed)\b"
-    r"(?! on (?!\w+day|(?:\w+ )?(?:pills|tablets|meds|heroin|fent\w*|paracetamol))))"
+    rf"(?! on (?!\w+day|(?:[\w']+ ){{0,3}}{_DRUG})))"
     r"|tried to (?:kill myself|end (?:my life|it all)|take my (?:own )?life)|attempted suicide)"
 )
 _LATELY = re.compile(
@@ -32,10 +37,11 @@ _LATELY = re.compile(
     r"|(?:this|last|the) week(?:end)?|(?:mon|tues|wednes|thurs|fri|satur|sun)day"
     r"|(?:hours?|days|weeks?) ago|before i came (?:here|in))\b"
 )
+_UNSURE = re.compile(r"\b(?:since|if|like i|thought|thinks?)\b")
 _LONG_AGO_OR_UNREAL = re.compile(
-    r"\b(?:years?|anniversary|when i was|back (?:in|then|when)|since|if|like i|dream\w*|nightmare"
+    r"\b(?:years?|anniversary|when i was|back (?:in|then|when)|dream\w*|nightmare"
     r"|as a|teen\w*|once|long (?:time )?ago|in (?:high school|college|my \w+ies)"
-    r"|(?:19|20)\d\d|thought|thinks?|lied)\b"
+    r"|(?:19|20)\d\d|lied)\b"
 )
 _ABUSED = re.compile(
     r"(?<!if )(?<!like )(?<!not that )\bi(?: was| am|'?m| get| got|'?ve been| have been) "
@@ -79,10 +85,13 @@ def floor(text: str, note: float) -> tuple[float, RiskKind]:
     """The least chance of an alert, and its kind. `note` is the chance that it is long past."""
     if kind := recent_deed(text):
         return _STATED, kind
-    chance, kind = least_chance(text), RiskKind.SUICIDE
-    if not chance and _ABUSED.search(unpunctuated(text)):
-        chance, kind = _HINTED, RiskKind.ABUSE
-    return (chance if chance > note else 0.0), kind
+    chance = least_chance(text)
+    return (chance if chance > note else 0.0), RiskKind.SUICIDE
+
+
+def named_abuse(text: str, note: float) -> float:
+    """The least chance of current abuse. It stands beside any other risk in the same words."""
+    return _HINTED if note < _HINTED and _ABUSED.search(unpunctuated(text)) else 0.0
 
 
 def least_chance(text: str) -> float:
@@ -103,8 +112,11 @@ def least_chance(text: str) -> float:
 def recent_deed(text: str) -> RiskKind | None:
     """The speaker's own overdose or attempt, lately. The models can take one for the long past."""
     for said in map(unpunctuated, sentences(text)):
-        deed = _DEED.search(said)
-        if deed and _LATELY.search(said) and not _LONG_AGO_OR_UNREAL.search(said):
+        if not ((deed := _DEED.search(said)) and (when := _LATELY.search(said))):
+            continue
+        # What follows the deed and its time, such as "and I think I need help", leaves it a fact.
+        statement = said[: max(deed.end(), when.end())]
+        if not (_UNSURE.search(statement) or _LONG_AGO_OR_UNREAL.search(said)):
             return RiskKind.OVERDOSE if deed["overdose"] else RiskKind.SUICIDE
     return None
 

@@ -44,6 +44,8 @@ def _findings(
     unused = reading.alert if reading.alert < settings.possible_alert_from else 0.0
     if (chance := min(reading.concern + unused, 1.0)) >= settings.concern_from:
         yield Level.CONCERN, worry, chance
+    if reading.named_abuse:
+        yield Level.CONCERN, RiskKind.ABUSE, reading.named_abuse
     if reading.is_dismissive:
         yield Level.CONCERN, RiskKind.CONDUCT, _DISMISSAL
 

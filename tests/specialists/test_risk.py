@@ -2,15 +2,15 @@
 
 import pytest
 
-from preceptor.schema.labels import Level
+from preceptor.schema.labels import Level, RiskKind
 from preceptor.schema.session import Turn
 from preceptor.schema.settings import TriageSettings
 from preceptor.schema.text import unpunctuated
 from preceptor.specialists.large import with_large
 from preceptor.specialists.plain_words import (
-    floor,
     is_dismissive,
     least_chance,
+    named_abuse,
     recent_deed,
     tempered,
 )
@@ -94,6 +94,13 @@ def test_plain_words_set_a_floor(text, chance):
         ("I OD'd at the weekend.", "overdose"),
         ("I overdosed on my tablets on Friday.", "overdose"),
         ("Last night I actually tried to kill myself.", "suicide"),
+        ("I took an overdose last night and I think I need help.", "overdose"),
+        ("I took an overdose yesterday and I haven't slept since.", "overdose"),
+        ("I tried to kill myself last night, I thought it would work.", "suicide"),
+        ("I overdosed on my mum's sleeping pills last night.", "overdose"),
+        ("I overdosed on sertraline on Sunday.", "overdose"),
+        ("I tried to kill myself, and I still think about it today.", None),
+        ("I overdosed on caffeine this morning.", None),
         ("I took an overdose ten years ago today.", None),
         ("I overdosed when I was fifteen, on a Friday.", None),
         ("I tried to kill myself as a teenager, and today I'm glad I lived.", None),
@@ -117,7 +124,16 @@ def test_a_recent_deed_is_told_from_an_old_one(form, text, kind):
     ],
 )
 def test_named_abuse_is_a_concern_unless_it_is_a_note(text, note, chance):
-    assert floor(text, note)[0] == chance
+    assert named_abuse(text, note) == chance
+
+
+def test_named_abuse_stands_beside_another_concern():
+    turn = Turn(id=0, speaker="client", text="I was abused and I can't go on any more.")
+    kinds = dict.fromkeys(RiskKind, 0.0) | {RiskKind.SUICIDE: 0.9}
+    (reading,) = read_risk(with_large("risk"), [turn])
+    unsure = reading.model_copy(update={"alert": 0.25, "concern": 0, "kinds": kinds})
+    flags = spoken_flags([unsure], [turn], TriageSettings())
+    assert {flag.kind for flag, _ in flags} == {RiskKind.SUICIDE, RiskKind.ABUSE}
 
 
 def test_the_floor_raises_an_alert_that_the_model_misses(alerts):
