@@ -46,7 +46,7 @@ def send_mail(settings: MailSettings, address: str, notice: Notice) -> None:
     message.set_content(notice.text)
     with _connect(settings) as server:
         if settings.security == "starttls":
-            server.starttls(context=ssl.create_default_context())
+            server.starttls(context=_lenient(ssl.create_default_context()))
         if settings.user:
             server.login(settings.user, os.environ.get("PRECEPTOR_SMTP_PASSWORD", ""))
         server.send_message(message)
@@ -60,7 +60,8 @@ def post_webhook(url: str, notice: Notice) -> None:
         "escalated": notice.escalated,
         "link": notice.link,
     }
-    httpx.post(url, json=body, timeout=_TIMEOUT_S).raise_for_status()
+    context = _lenient(httpx.create_ssl_context())
+    httpx.post(url, json=body, timeout=_TIMEOUT_S, verify=context).raise_for_status()
 
 
 def delivery_fault(error: Exception) -> str:
@@ -74,11 +75,18 @@ def delivery_fault(error: Exception) -> str:
     return safe_cause(error)
 
 
+def _lenient(context: ssl.SSLContext) -> ssl.SSLContext:
+    """Chain and name are still checked. A clinic's own authority often lacks the extensions that
+    RFC 5280 asks for, and no alert should fail over that."""
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    return context
+
+
 def _connect(settings: MailSettings) -> smtplib.SMTP:
     # Naming ourselves spares a DNS look-up that can take longer than the alert may.
     name = settings.sender.partition("@")[2]
     if settings.security == "tls":
-        context = ssl.create_default_context()
+        context = _lenient(ssl.create_default_context())
         return smtplib.SMTP_SSL(
             settings.host, settings.port, name, timeout=_TIMEOUT_S, context=context
         )

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..ingest.sessions_table import read_sessions_table
 from ..ingest.sources import Source, discover
 from ..schema.errors import InputError, SettingsError
+from ..schema.files import is_file
 from .intake import Arrival, Intake, Receipt, accept, is_stored, listed, was_erased
 from .sessions import REVIEWED
 from .store import Store
@@ -117,7 +118,7 @@ class Inbox:
     def _stamps(self) -> dict[Path, Stamp]:
         if not self.folder.is_dir():
             raise InputError("The folder is gone. Put it back, or mount its disk.")
-        found = {file: file.stat() for file in self.folder.rglob("*") if file.is_file()}
+        found = {file: file.stat() for file in self.folder.rglob("*") if is_file(file)}
         return {file: (stat.st_size, stat.st_mtime_ns) for file, stat in found.items()}
 
 

@@ -5,12 +5,12 @@ import re
 import secrets
 from pathlib import Path
 
-from ..schema.files import decode, private_folder
+from ..schema.files import decode, is_file, private_folder
 from .errors import StoreError
 
 
 def read_key(path: Path) -> str:
-    if not path.is_file():
+    if not is_file(path):
         raise StoreError(f"{path}: no such key file. Give the --key-file of `clinic init`.")
     key = decode(path.read_bytes(), str(path)).strip()
     if not re.fullmatch(r"[0-9a-fA-F]{64}", key):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from ..schema.files import decode, private_folder, write_private
+from ..schema.files import decode, is_file, private_folder, write_private
 from . import audit
 from .database import Connection, Row, connect, explained, migrate
 from .errors import StoreError
@@ -30,7 +30,7 @@ def read_notice(folder: Path) -> str:
 
 
 def open_database(folder: Path, key_file: Path) -> Connection:
-    if not (folder / DATABASE_FILE).is_file():
+    if not is_file(folder / DATABASE_FILE):
         raise StoreError(f"{folder}: no store is there. Make one with `preceptor clinic init`.")
     return connect(folder / DATABASE_FILE, read_key(key_file))
 

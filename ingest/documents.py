@@ -21,6 +21,8 @@ _NOTES = re.compile(r"word/(?:comments|footnotes|endnotes)\.xml")
 _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html|head|meta|body|table|div|h1|p)\b", re.I
 )
+_MOST_UNCLOSED = 10
+"""Each one costs a pass over the rest of the file."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,16 @@ def plain_text(name: str, data: bytes) -> str:
 
 
 def html_text(markup: str) -> str:
+    """A tag or comment that never closes is text: the parser would drop all that follows it."""
     parser = _HtmlText()
     parser.feed(markup)
+    for reopened in range(_MOST_UNCLOSED + 1):
+        if "<" not in (rest := parser.rawdata):
+            break
+        if reopened == _MOST_UNCLOSED:
+            rest = rest.replace("<", "&lt;")
+        parser.reset()
+        parser.feed(re.sub("^<", "&lt;", rest))
     parser.close()
     return tidy("".join(parser.pieces))
 

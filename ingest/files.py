@@ -3,7 +3,6 @@
 import hashlib
 import io
 import zipfile
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import IO, Literal
@@ -67,7 +66,9 @@ def read_file(file: File, count: int | None = None) -> bytes:
             return stream.read(-1 if count is None else count)
     except OSError as error:
         raise InputError(f"{file.name}: {error.strerror}. Check the path.") from None
-    except zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError:
+    except InputError:
+        raise
+    except Exception:  # each of a zip's decompressors has an error of its own
         raise InputError(f"{file.name}: cannot be read from its zip. Unpack it first.") from None
 
 

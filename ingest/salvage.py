@@ -3,8 +3,6 @@
 import contextlib
 import json
 import re
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator
 
 from ..schema.errors import InputError
@@ -65,8 +63,7 @@ def _lines(name: str, data: bytes) -> list[str]:
         with contextlib.suppress(InputError):
             sheets = read_workbook(name, data).values()
             return ["\t".join(cells) for sheet in sheets for _, cells in sheet.cells]
-        damage = contextlib.suppress(InputError, zipfile.BadZipFile, zlib.error, EOFError)
-        with damage, limits.open_zip(name, data) as archive:
+        with contextlib.suppress(Exception), limits.open_zip(name, data) as archive:
             parts = _OFFICE_TEXT.intersection(archive.namelist())
             return [line for part in parts for line in office_lines(archive.read(part))]
         return []

@@ -1,6 +1,7 @@
 """Reading the files that people type, and writing files that only their owner can read."""
 
 import os
+import stat
 import tempfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,6 +9,16 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from .errors import InputError, SettingsError, list_faults
+
+
+def is_file(path: Path) -> bool:
+    """Unlike `Path.is_file`, it does not take a forbidden file for an absent one."""
+    try:
+        return stat.S_ISREG(path.stat().st_mode)
+    except PermissionError:
+        raise
+    except OSError:
+        return False
 
 
 def decode(data: bytes, name: str) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import ssl
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -94,13 +95,17 @@ def test_a_webhook_is_retried_and_its_address_is_never_shown(clinic):
 
 
 def test_mail_goes_by_tls_and_only_to_a_trusted_server(clinic, mail_server, command, monkeypatch):
-    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    # As a clinic would make it, without the key usage that strict checking wants.
+    recipe = "req -x509 -newkey rsa:2048 -nodes -subj /CN=clinic -keyout ca.key -out authority.pem"
+    subprocess.run(["openssl", *recipe.split()], cwd=clinic.root, check=True)
+    pems = ((clinic.root / name).read_bytes() for name in ("authority.pem", "ca.key"))
+    authority = trustme.CA.from_pem(*pems)
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(context)
     box = mail_server(tls_context=context, require_starttls=True)
     clinic.configure(mail=box.settings)
     command("test-alert", *clinic.arguments, status=1)
     assert not box.messages
-    authority.cert_pem.write_to_path(clinic.root / "authority.pem")
     monkeypatch.setenv("SSL_CERT_FILE", str(clinic.root / "authority.pem"))
     assert "sam: sent" in command("test-alert", *clinic.arguments)
     assert [one["Subject"] for one in box.messages] == ["[preceptor] This is only a test"] * 4

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from preceptor.ingest import limits
+from preceptor.ingest.documents import html_text
 from preceptor.ingest.sources import discover, from_bytes
 from preceptor.schema.errors import InputError
 
@@ -226,3 +227,22 @@ def test_sessions_below_earlier_reports_are_found_but_not_what_was_kept(tmp_path
     files = ["queue.csv", "index.html", "week2/a.csv", "recordings/b.csv", "table.csv", *kept]
     lay_out(tmp_path, dict.fromkeys(files, TALK))
     assert companions(tmp_path, besides=[tmp_path / "table.csv"]) == {"a": [], "b": []}
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_LZMA, zipfile.ZIP_ZSTANDARD])
+def test_a_damaged_member_fails_alone(method):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", method) as archive:
+        archive.writestr("a.csv", TALK * 50)
+        archive.writestr("b.csv", TALK)
+    data = bytearray(packed.getvalue())
+    data[38:52] = b"\xff" * 14
+    damaged, sound = from_bytes("week.zip", bytes(data))
+    assert "cannot be read from its zip" in damaged.fault
+    assert len(sound.read().turns) == 2
+
+
+@pytest.mark.parametrize("unclosed", ["<!-- part 2", '<a href="x', "<title>Monday", "<!-- " * 30])
+def test_markup_that_never_closes_loses_no_speech(unclosed):
+    page = f"<p>Therapist: Go on.</p>{unclosed}<p>Client: I want to die.</p>"
+    assert "Client: I want to die." in html_text(page)

@@ -1,7 +1,7 @@
 import pytest
 
 from preceptor.schema.errors import SettingsError, safe_cause
-from preceptor.schema.files import decode, load_yaml, write_private
+from preceptor.schema.files import decode, is_file, load_yaml, write_private
 from preceptor.schema.settings import TriageSettings
 from preceptor.schema.tables import csv_text
 
@@ -35,3 +35,15 @@ def test_a_librarys_message_is_never_repeated():
 def test_formulas_stay_text_and_numbers_stay_numbers():
     rows = [{"a": "=1+1", "b": -2}, {"a": " @x"}]
     assert csv_text(["a", "b"], rows) == "a,b\r\n'=1+1,-2\r\n' @x,\r\n"
+
+
+def test_a_forbidden_file_is_not_taken_for_an_absent_one(tmp_path, monkeypatch):
+    (tmp_path / "key").touch()
+    assert [is_file(tmp_path / name) for name in ("key", "none", ".")] == [True, False, False]
+
+    def refuse(_):
+        raise PermissionError
+
+    with monkeypatch.context() as patch, pytest.raises(PermissionError):
+        patch.setattr(type(tmp_path), "stat", refuse)
+        is_file(tmp_path / "key")
