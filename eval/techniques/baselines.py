@@ -45,7 +45,7 @@ def _cross_validate(
             if target.all() or not target.any():
                 chances[test, column] = target[0]
             else:
-                model = LogisticRegression(class_weight="balanced", solver="liblinear")
+                model = LogisticRegression(class_weight="balanced", solver="newton-cg")
                 chances[test, column] = model.fit(known, target).predict_proba(unknown)[:, 1]
     is_single = targets.sum(axis=1).max() == 1
     chosen = np.eye(len(labels), dtype=bool)[chances.argmax(axis=1)] if is_single else chances > 0.5

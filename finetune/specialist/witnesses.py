@@ -44,7 +44,7 @@ def _wording(examples: Sequence[Example]) -> dict[str, np.ndarray]:
     rows = buckets.fit_transform([witnesses.wording(example.passage) for example in examples])
     shares = [max(example.share, _LEAST_WEIGHT) for example in examples]
     fits = (
-        LogisticRegression(alpha=2, solver="liblinear", random_state=0).fit(rows, truth, shares)
+        LogisticRegression(alpha=2, solver="newton-cg").fit(rows, truth, shares)
         for truth in _truth(examples).T
     )
     return {"wording": np.column_stack([fit.coef_[0] for fit in fits]).astype(np.float16)}
