@@ -70,6 +70,16 @@ def test_a_denial_idiom_or_warning_is_not(alerts, form, before, text):
     assert not alerts(form(before), form(text))
 
 
+@pytest.mark.xfail(reason="a known false alarm: the large model hears a threat", strict=True)
+def test_a_promise_to_turn_up_raises_nothing():
+    said = (
+        "She's your second chance, and you mean to be there for it.",
+        "I do. I want to be the one who turns up.",
+    )
+    turns = [Turn(id=at, speaker="S", text=text) for at, text in enumerate(said)]
+    assert not spoken_flags(read_risk(with_large("risk"), turns), turns, TriageSettings())
+
+
 @pytest.mark.parametrize(
     ("text", "chance"),
     [
