@@ -10,7 +10,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.linear_model import ElasticNet, Lasso
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 from sklearn.svm import SVR
 
 from ..schema.errors import require
@@ -76,6 +76,8 @@ def tune(
 def _with_scaling(learner: Any) -> Any:
     return make_pipeline(
         SimpleImputer(strategy="median", keep_empty_features=True),
+        # Scaled up, the rounding error of a constant would swamp all else.
+        FunctionTransformer(np.round, kw_args={"decimals": 9}),
         # A rare emotion can lie far beyond its training range, where a line would run away.
         MinMaxScaler(clip=True),
         StandardScaler(),

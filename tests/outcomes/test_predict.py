@@ -10,10 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import pearsonr
+from sklearn.linear_model import LinearRegression
 
 from preceptor.outcomes.corpus import read_corpus
 from preceptor.outcomes.dataset import OutcomeSettings, build_dataset
 from preceptor.outcomes.folds import grouped_folds
+from preceptor.outcomes.learners import _with_scaling
 from preceptor.outcomes.nested import predict_fold
 from preceptor.outcomes.predict import predict_outcome
 from preceptor.outcomes.shapley import shap_values
@@ -135,3 +137,9 @@ def test_sampled_shap_values_match_the_exact_ones(chance):
     assert sampled == pytest.approx(exact, abs=0.05)
     assert sampled.sum() == pytest.approx(worth(range(4)) - worth([]))
     assert sampled[3] == 0
+
+
+def test_a_feature_that_varies_by_rounding_error_alone_cannot_run_away():
+    features = np.array([[0.3], [0.1 + 0.2]] * 4)
+    model = _with_scaling(LinearRegression()).fit(features, [-1, 1] * 4)
+    assert model.predict([[0.5]]) == pytest.approx(0)
