@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper_tts import PiperConfig, PiperVoice, SynthesisConfig
 from scipy.signal import resample_poly
 
 from preceptor.ingest.media.audio import RATE, Waveform

@@ -42,7 +42,7 @@ def test_calibration_error_weighs_each_bin_by_its_size():
 def test_reliability_matches_scikit_learn():
     confidence, luck = np.random.default_rng(1).random((2, 300))
     claimed, came_true, _ = zip(*metrics.reliability(confidence, luck < confidence), strict=True)
-    expected = calibration_curve(luck < confidence, confidence, n_bins=10)
+    expected = calibration_curve(luck < confidence, confidence, n_bins=10, strategy="uniform")
     np.testing.assert_allclose([came_true, claimed], expected)
 
 
