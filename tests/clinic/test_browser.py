@@ -29,6 +29,8 @@ class Keyboard:
         self.page.set_default_timeout(60_000)
         self.complaints = []  # such as a style that the content security policy refused
         self.page.on("console", lambda message: self.complaints.append(message.text))
+        # Playwright starts to intercept file dialogs some time after the first listener is added.
+        self.page.on("filechooser", lambda _: None)
         self.page.goto(url)
         self.type("Name", name)
         self.type("Password", password)
