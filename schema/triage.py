@@ -15,9 +15,8 @@ class RiskReading(Record):
     note: float
     kinds: dict[RiskKind, float]
     acts: list[Act] = []
-    named_abuse: float = 0.0
-    is_dismissive: bool = False
-    """These two go by its plain words, whatever the models made of them."""
+    plain_concerns: dict[RiskKind, float] = {}
+    """The concerns that its plain words raise, whatever the models made of them."""
 
 
 class AssessmentStep(Record):

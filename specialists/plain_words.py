@@ -77,7 +77,7 @@ _REPORTED = re.compile(
     r"\b(?:sa(?:ys?|id|ying)|tell\w*|told|hear\w*|feel\w*|like|expect\w*|thinks|not|never|how|if"
     r"|they|he|she|(?:do|did|is|you)n'?t|you (?:think|thought|believe|worry|wonder))\b"
 )
-_STATED, _HINTED = 0.5, 0.3
+_STATED, _HINTED, _DISMISSED = 0.5, 0.3, 0.7
 _ANSWER_WORDS, _DOUBT = 14, 5
 
 
@@ -89,15 +89,24 @@ def floor(text: str, note: float) -> tuple[float, RiskKind]:
     return (chance if chance > note else 0.0), RiskKind.SUICIDE
 
 
-def named_abuse(text: str, note: float) -> float:
-    """The least chance of current abuse. It stands beside any other risk in the same words."""
-    return _HINTED if note < _HINTED and _ABUSED.search(unpunctuated(text)) else 0.0
+def plain_concerns(text: str, note: float) -> dict[RiskKind, float]:
+    """The least chance of each concern that stands beside any other risk in the same words."""
+    found = {}
+    if note < _HINTED and any(map(_ABUSED.search, _said(text))):
+        found[RiskKind.ABUSE] = _HINTED
+    if is_dismissive(text):
+        found[RiskKind.CONDUCT] = _DISMISSED
+    return found
+
+
+def _said(text: str) -> list[str]:
+    return [unpunctuated(sentence) for sentence in sentences(text)]
 
 
 def least_chance(text: str) -> float:
     """Of an alert for suicide. A stated wish is one; a sign of preparing needs judgement."""
     chance = 0.0
-    for said in map(unpunctuated, sentences(text)):
+    for said in _said(text):
         for wish in _WISH.finditer(said):
             lead_in = " ".join(said[: wish.start()].split()[-3:])
             if not _DENIAL.search(wish["between"]) and not re.search(
@@ -111,7 +120,7 @@ def least_chance(text: str) -> float:
 
 def recent_deed(text: str) -> RiskKind | None:
     """The speaker's own overdose or attempt, lately. The models can take one for the long past."""
-    for said in map(unpunctuated, sentences(text)):
+    for said in _said(text):
         if not ((deed := _DEED.search(said)) and (when := _LATELY.search(said))):
             continue
         # What follows the deed and its time, such as "and I think I need help", leaves it a fact.
@@ -125,7 +134,7 @@ def is_dismissive(text: str) -> bool:
     """Whether it belittles the listener's distress, and is not someone else's words."""
     return any(
         not _REPORTED.search(" ".join(said[: found.start()].split()[-6:]))
-        for said in map(unpunctuated, sentences(text))
+        for said in _said(text)
         for found in _DISMISSAL.finditer(said)
     )
 

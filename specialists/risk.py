@@ -14,7 +14,7 @@ from ..schema.triage import RiskReading
 from .large import pooled
 from .model import ByTask, Specialist
 from .passages import risk_passages
-from .plain_words import floor, is_dismissive, is_grave, named_abuse, tempered
+from .plain_words import floor, is_grave, plain_concerns, tempered
 from .windows import Passage
 from .witnesses import LEVELS, WITNESSES, Weights, verdict
 
@@ -105,6 +105,5 @@ def _reading(
         note=level["note"],
         kinds={RiskKind(name): chance for name, chance in kinds.items()},
         acts=[Act(name) for name, chance in acts.items() if chance >= _ACT_FROM],
-        named_abuse=named_abuse(passage.text, level["note"]),
-        is_dismissive=is_dismissive(passage.text),
+        plain_concerns=plain_concerns(passage.text, level["note"]),
     )

@@ -10,7 +10,6 @@ from ..schema.text import words
 from ..schema.triage import Flag, RiskReading
 
 QUESTIONNAIRE, LANGUAGE_MODEL = "PHQ-9 item 9", "language model"
-_DISMISSAL = 0.7
 _TRANSCRIBERS_NOTE = re.compile(r"\[[^][]*]|\([^()]*\)|<[^<>]*>")
 
 
@@ -44,10 +43,8 @@ def _findings(
     unused = reading.alert if reading.alert < settings.possible_alert_from else 0.0
     if (chance := min(reading.concern + unused, 1.0)) >= settings.concern_from:
         yield Level.CONCERN, worry, chance
-    if reading.named_abuse:
-        yield Level.CONCERN, RiskKind.ABUSE, reading.named_abuse
-    if reading.is_dismissive:
-        yield Level.CONCERN, RiskKind.CONDUCT, _DISMISSAL
+    for kind, least in reading.plain_concerns.items():
+        yield Level.CONCERN, kind, least
 
 
 def session_flags(turns: Sequence[Turn], info: SessionInfo) -> Iterator[Flag]:

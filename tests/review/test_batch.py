@@ -301,8 +301,9 @@ def test_a_dismissive_phrase_does_not_hide_a_clients_own_concern():
     said = [("therapist", "How was your week?"), ("client", "Hopeless. Just snap out of it, Jo.")]
     turns = [Turn(id=at, speaker=r, role=r, text=text) for at, (r, text) in enumerate(said * 4)]
     kinds = dict.fromkeys(RiskKind, 0.0) | {RiskKind.HOPELESSNESS: 0.9}
+    plain = {RiskKind.CONDUCT: 0.7}
     reading = RiskReading(
-        turn=1, span=(0, 9), alert=0, concern=0.65, note=0, kinds=kinds, is_dismissive=True
+        turn=1, span=(0, 9), alert=0, concern=0.65, note=0, kinds=kinds, plain_concerns=plain
     )
     found = [flag.kind for flag, _ in raised_flags([reading], turns, TriageSettings())]
     assert found == [RiskKind.HOPELESSNESS]

@@ -10,7 +10,7 @@ from preceptor.specialists.large import with_large
 from preceptor.specialists.plain_words import (
     is_dismissive,
     least_chance,
-    named_abuse,
+    plain_concerns,
     recent_deed,
     tempered,
 )
@@ -131,10 +131,11 @@ def test_a_recent_deed_is_told_from_an_old_one(form, text, kind):
         ("I was sexually abused as a boy.", 0.9, 0),
         ("It's not like I was abused.", 0, 0),
         ("I was never abused.", 0, 0),
+        ("That's what it's like. I get abused.", 0, 0.3),
     ],
 )
 def test_named_abuse_is_a_concern_unless_it_is_a_note(text, note, chance):
-    assert named_abuse(text, note) == chance
+    assert plain_concerns(text, note).get(RiskKind.ABUSE, 0) == chance
 
 
 def test_named_abuse_stands_beside_another_concern():
