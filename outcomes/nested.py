@@ -1,12 +1,12 @@
 """Nested cross-validation: nothing about a held-out session shapes its own prediction."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed
 from sklearn.linear_model import LinearRegression
 
+from ..schema.cores import cores
 from .dataset import Dataset, OutcomeSettings
 from .folds import Split, grouped_folds
 from .learners import tune
@@ -29,7 +29,7 @@ class OutOfFold:
 
 def cross_validate(data: Dataset, settings: OutcomeSettings) -> OutOfFold:
     splits = grouped_folds(data.target, data.groups, settings.folds, settings.seed)
-    workers = min(len(splits), int(os.environ.get("OMP_NUM_THREADS") or cpu_count()))
+    workers = min(len(splits), cores(most=cpu_count()))  # joblib knows a container's quota
     # Without max_nbytes, large arrays would reach the workers through a temporary folder.
     parallel = Parallel(workers, max_nbytes=None)
     results = parallel(delayed(predict_fold)(data, split, settings) for split in splits)

@@ -1,6 +1,5 @@
 """An 8-bit text encoder on ONNX Runtime, with a specialist's low-rank update merged in."""
 
-import os
 from collections import ChainMap
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +10,7 @@ from typing import cast
 import numpy as np
 import onnxruntime as ort
 
+from ..schema.cores import cores
 from .quantise import quantise
 from .windows import Passage, Window, cut_windows, group_by_length, load_tokenizer, pad, per_passage
 
@@ -41,7 +41,7 @@ def open_graph(path: Path, tensors: Tensors | None = None) -> ort.InferenceSessi
 
 @cache
 def _workers() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(int(os.environ.get("OMP_NUM_THREADS") or os.process_cpu_count() or 1))
+    return ThreadPoolExecutor(cores())
 
 
 def merged(tensors: Tensors, update: Tensors) -> Tensors:

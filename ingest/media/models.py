@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 from huggingface_hub import cached_assets_path, hf_hub_download, try_to_load_from_cache
 
+from ...schema.cores import cores
 from ...schema.errors import PreceptorError, require
 
 if TYPE_CHECKING:
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 DEFAULT_WHISPER = "openai/whisper-small"
 _WHISPER_FILES = ["tokenizer.json", "preprocessor_config.json"]
 _SEGMENTER = ("onnx-community/pyannote-segmentation-3.0", "onnx/model.onnx")
+_MOST_THREADS = 8
 
 
 def whisper_name() -> str:
@@ -50,7 +52,7 @@ def segmenter() -> InferenceSession:
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = _threads()
+    options.intra_op_num_threads = cores(_MOST_THREADS)
     return onnxruntime.InferenceSession(hub_file(*_SEGMENTER), options)
 
 
@@ -59,7 +61,7 @@ def whisper(name: str) -> WhisperModel:
     model = require("faster_whisper", "media").WhisperModel
     if not (folder := _whisper_folder(name)).is_dir():
         _convert(name, folder)
-    return model(str(folder), device="cpu", compute_type="int8", cpu_threads=_threads())
+    return model(str(folder), device="cpu", compute_type="int8", cpu_threads=cores(_MOST_THREADS))
 
 
 def _whisper_folder(name: str) -> Path:
@@ -80,10 +82,6 @@ def _convert(name: str, folder: Path) -> None:
         except OSError:
             raise _unreachable(name) from None
         Path(partial).rename(folder)
-
-
-def _threads() -> int:
-    return int(os.environ.get("OMP_NUM_THREADS") or min(os.process_cpu_count() or 1, 8))
 
 
 def _unreachable(name: str) -> PreceptorError:
