@@ -66,13 +66,9 @@ def html_text(markup: str) -> str:
     """A tag or comment that never closes is text: the parser would drop all that follows it."""
     parser = _HtmlText()
     parser.feed(markup)
-    for reopened in range(_MOST_UNCLOSED + 1):
-        if "<" not in (rest := parser.rawdata):
-            break
-        if reopened == _MOST_UNCLOSED:
-            rest = rest.replace("<", "&lt;")
-        parser.reset()
-        parser.feed(re.sub("^<", "&lt;", rest))
+    for _ in range(_MOST_UNCLOSED):
+        parser.reread_as_text("^<")
+    parser.reread_as_text("<")
     parser.close()
     return tidy("".join(parser.pieces))
 
@@ -152,6 +148,12 @@ class _HtmlText(HTMLParser):
         super().__init__()
         self.pieces: list[str] = []
         self._hidden = self._in_cell = False
+
+    def reread_as_text(self, brackets: str) -> None:
+        """Go on with what the parser has held back, with these `brackets` escaped."""
+        if "<" in (held_back := self.rawdata):
+            self.reset()
+            self.feed(re.sub(brackets, "&lt;", held_back))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._hidden = tag in ("style", "script", "title")

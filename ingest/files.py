@@ -45,9 +45,13 @@ class Packed:
         with zipfile.ZipFile(stream) as archive:
             return archive.open(self.member)  # keeps the file open until it is closed itself
 
-    def read_bytes(self) -> bytes:
-        with self.open() as stream:
-            return stream.read()
+    def read_bytes(self, count: int = -1) -> bytes:
+        try:
+            with self.open() as stream:
+                return stream.read(count)
+        except Exception:  # each of a zip's decompressors has an error of its own
+            message = f"{self.name}: cannot be read from its zip. Unpack it first."
+            raise InputError(message) from None
 
 
 File = Path | Packed
@@ -57,19 +61,17 @@ def size_of(file: File) -> int:
     return file.size if isinstance(file, Packed) else file.stat().st_size
 
 
-def read_file(file: File, count: int | None = None) -> bytes:
+def read_file(file: File, count: int = -1) -> bytes:
     """The first `count` bytes, or all of a file that is within the limit."""
     try:
-        if count is None:
+        if count < 0:
             limits.check_size(file.name, size_of(file))
+        if isinstance(file, Packed):
+            return file.read_bytes(count)
         with file.open("rb") as stream:
-            return stream.read(-1 if count is None else count)
+            return stream.read(count)
     except OSError as error:
         raise InputError(f"{file.name}: {error.strerror}. Check the path.") from None
-    except InputError:
-        raise
-    except Exception:  # each of a zip's decompressors has an error of its own
-        raise InputError(f"{file.name}: cannot be read from its zip. Unpack it first.") from None
 
 
 def members(archive: File) -> list[Packed]:
