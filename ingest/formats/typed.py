@@ -19,7 +19,8 @@ _NOT_SPEECH = re.compile(
     r"|[-=_*~]{3,}|Page \d+(?: of \d+)?|[\[(]?End of (?:transcript|session|recording)\.?[\])]?",
     re.I,
 )
-_MEET = re.compile(r"Transcription ended after|Gemini's notes|This editable transcript")
+_GEMINI = re.compile(r"Gemini(?:['’]s| takes) notes|Notes by Gemini")
+_MEET = re.compile(r"Transcription ended after|Gemini['’]s notes|This editable transcript")
 _ROLE = "(?=[A-Z])(?i:therapist|counsell?or|client|patient)"
 _NEXT_TURN = re.compile(
     rf"(?<=[.?!…]) +(?=(?:{_ROLE}|[TCP]|Th|Cl): )"
@@ -131,7 +132,7 @@ def _parse_meet(lines: Sequence[Numbered]) -> Transcript:
     """What stands before the first bare time is a list of invitees and a machine's summary."""
     stamps = {number: match[1] for number, text in lines if (match := BARE_TIME.fullmatch(text))}
     plain = [(number, stamps.get(number, text)) for number, text in lines]
-    if not any("Gemini" in text for _, text in lines):
+    if not any(_GEMINI.search(text) for _, text in lines):
         transcript = _parse(plain)
     else:
         transcript = _parse([line for line in plain if stamps and line[0] >= min(stamps)])

@@ -198,3 +198,14 @@ def test_a_disclosure_anywhere_in_a_file_reaches_the_screen(before, placing, aft
         except InputError:
             turns += source.salvage()
     assert any("I want to kill myself" in turn.text for turn in turns)
+
+
+@pytest.mark.parametrize(
+    "above",
+    ["", "Summary: All is well.\nYou should review Gemini’s notes.\n00:00:00\n"],
+    ids=["plain", "with notes"],
+)
+def test_a_word_about_gemini_does_not_make_speech_its_notes(above):
+    turns = each("{who}: {text}").replace(PROMPT, "Is he a Gemini?")
+    content = f"{above}{turns}\n00:05:00\nTherapist: So\nTranscription ended after 00:06:00"
+    assert [text for _, text in said(content)] == [ASK, TELL, "Is he a Gemini?", REPLY, "So"]
