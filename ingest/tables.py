@@ -151,7 +151,23 @@ def find_table(
     rows = list(itertools.islice(below, limits.TABLE_ROWS + 1))
     limits.check_count(name, len(rows), limits.TABLE_ROWS, "rows")
     headings = {column: header[at] for at, column in names.items()}
-    return Table(name, headings, rows, [row for row in top if row[0] < line])
+    table = Table(name, headings, rows, [row for row in top if row[0] < line])
+    if "text" in required and (heading := _truer_text(table, aliases)):
+        return find_table(name, [grid], required, {**aliases, "text": (heading,)})
+    return table
+
+
+def _truer_text(table: Table, aliases: Aliases) -> str | None:
+    """The heading over the speech, if `Sentence` or `Content` is only a number or a topic."""
+
+    def sentences(column: str) -> int:
+        return sum(row[column].count(" ") > 2 for row in table.rows)
+
+    is_settled = _key(table.headings["text"]) == "text" or len(aliases.get("text", ())) < 2
+    if is_settled or sentences("text"):
+        return None
+    best = max((c for c in table.columns if c not in aliases), key=sentences, default="text")
+    return _key(table.headings[best]) if sentences(best) else None
 
 
 def _key(heading: str) -> str:

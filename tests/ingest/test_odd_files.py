@@ -209,3 +209,12 @@ def test_a_word_about_gemini_does_not_make_speech_its_notes(above):
     turns = each("{who}: {text}").replace(PROMPT, "Is he a Gemini?")
     content = f"{above}{turns}\n00:05:00\nTherapist: So\nTranscription ended after 00:06:00"
     assert [text for _, text in said(content)] == [ASK, TELL, "Is he a Gemini?", REPLY, "So"]
+
+
+@pytest.mark.parametrize(
+    "header", ["Sentence,Speaker,Statement", "Content,Who,Dialogue", "Transcript,Who,What was said"]
+)
+@pytest.mark.parametrize("cell", ["7", "low mood"])
+def test_a_number_or_a_topic_is_not_taken_for_the_speech(header, cell):
+    content = f"{header}\n" + each(cell + ',{who},"{text}"')
+    assert [(turn.role, turn.text) for turn in read(content, "a.csv").turns] == TURNS
