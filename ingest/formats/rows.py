@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...schema.labels import Role
+from ...schema.text import words
+from ..deidentify.vocabulary import RISK
 from ..labels import stated_role
 from ..sessions_table import info_in_turns
 from ..speech import Transcript, Utterance
@@ -70,15 +72,18 @@ def _with_slipped_speech(row: Row) -> Row:
 
 
 def _notes(rows: Sequence[Row]) -> list[Numbered]:
-    """Cells beside the speech. A column that is filled throughout is a topic or a translation."""
+    """Cells beside the speech. Of a column that is filled throughout, only what adds a risk."""
     columns = {column for row in rows for column in row.cells} - TURN_COLUMNS.keys()
     sparse = [c for c in sorted(columns) if sum(bool(row[c]) for row in rows) <= 0.8 * len(rows)]
-    return [
-        (row.line, row[column])
-        for row in rows
-        for column in (sparse if row["text"] else row.cells)
-        if " " in row[column] or (row[column] and not row["text"])
-    ]
+    varied = [c for c in sorted(columns) if len({row[c] for row in rows}) > 1]  # unlike a topic
+
+    def is_note(row: Row, column: str) -> bool:
+        if not row["text"] or (column in sparse and " " in row[column]):
+            return bool(row[column])
+        risks = RISK.intersection(words(row[column])) if column in varied else None
+        return bool(risks and risks.difference(words(row["text"])))
+
+    return [(row.line, row[column]) for row in rows for column in row.cells if is_note(row, column)]
 
 
 def _by_labels(cells: Transcript) -> Transcript:

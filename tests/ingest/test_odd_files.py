@@ -218,3 +218,17 @@ def test_a_word_about_gemini_does_not_make_speech_its_notes(above):
 def test_a_number_or_a_topic_is_not_taken_for_the_speech(header, cell):
     content = f"{header}\n" + each(cell + ',{who},"{text}"')
     assert [(turn.role, turn.text) for turn in read(content, "a.csv").turns] == TURNS
+
+
+@pytest.mark.parametrize(
+    ("notes", "kept"),
+    [
+        (["open", NOTE, "prompt", "closed"], [NOTE]),
+        (["", "Suicidal", "", ""], ["Suicidal"]),
+        (["Suicide prevention"] * 4, []),
+        (["how are you", "well i want to die", "go on", "no"], []),
+    ],
+)
+def test_notes_beside_the_speech(notes, kept):
+    rows = [(*row, note) for row, note in zip(ROWS, notes, strict=True)]
+    assert [text for _, text in said(workbook([(*HEADER, "Notes"), *rows]))[4:]] == kept
