@@ -1,18 +1,19 @@
 """One session's rows as a transcript, with whatever else the table holds."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ...schema.labels import Role
 from ...schema.text import words
 from ..deidentify.vocabulary import RISK
-from ..labels import stated_role
+from ..labels import is_anonymous, stated_role
 from ..sessions_table import info_in_turns
 from ..speech import Transcript, Utterance
 from ..tables import Row, Table
 from . import daic, typed
 from .remarks import Numbered, keep_disclosures, keep_heading, may_disclose
-from .speakers import cut_line
+from .speakers import choose_speakers, cut_line
 from .table import TURN_COLUMNS, has_labels_in_text, parse_rows
 
 _LOST = "#NAME?"
@@ -47,11 +48,25 @@ def parse_word_table(table: Table, paragraphs: Sequence[Numbered]) -> Transcript
     transcript = parse_table(table)
     top = table.rows[0].line if table.rows else 0
     known = {each.speaker for each in transcript.utterances}
-    notes = []
-    for number, text in (paragraph for paragraph in paragraphs if paragraph[0] > top):
-        line = cut_line(text)
-        if line.label and (line.label in known or stated_role(line.label) is not Role.UNKNOWN):
-            transcript.utterances.append(Utterance(line.label, line.speech, line=number))
+    below = [(at, text) for at, whole in paragraphs if at > top for text in whole.split("\n")]
+    lines = [cut_line(text) for _, text in below]
+    labelled = [line for line in lines if line.label]
+    # A lone name under a table is a signature or a heading, unless it also speaks in it.
+    counts = Counter(line.label for line in labelled)
+    speakers = {
+        label: name
+        for label, name in choose_speakers(labelled).items()
+        if counts[label] > 1 or is_anonymous(label)
+    } | {
+        label: label for label in counts if label in known or stated_role(label) is not Role.UNKNOWN
+    }
+    notes, turn = [], None
+    for (number, text), line in zip(below, lines, strict=True):
+        if line.label in speakers:
+            turn = Utterance(speakers[line.label], line.speech, line=number)
+            transcript.utterances.append(turn)
+        elif turn:
+            turn.text += f" {text}"
         else:
             notes.append((number, text))
     transcript.utterances.sort(key=lambda each: each.line or 0)

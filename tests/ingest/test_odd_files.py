@@ -232,3 +232,13 @@ def test_a_number_or_a_topic_is_not_taken_for_the_speech(header, cell):
 def test_notes_beside_the_speech(notes, kept):
     rows = [(*row, note) for row, note in zip(ROWS, notes, strict=True)]
     assert [text for _, text in said(workbook([(*HEADER, "Notes"), *rows]))[4:]] == kept
+
+
+@pytest.mark.parametrize("labels", [("T", "C"), ("T2", "C2"), ("Dana", "Sam")])
+def test_turns_under_a_word_table_can_run_over_paragraphs(labels):
+    lines = [f"{labels[0]}: So", f"{labels[1]}: Well.", "I wish I would not wake up."] * 2
+    content = word_then([HEADER, *ROWS], lambda d: list(map(d.add_paragraph, lines)))
+    assert [text for _, text in said(content)[4:]] == [
+        "So",
+        "Well. I wish I would not wake up.",
+    ] * 2
