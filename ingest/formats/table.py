@@ -101,8 +101,29 @@ def split_sessions(table: Table) -> dict[str, list[Row]]:
         sessions.setdefault(session_id, []).append(row)
     # A column of whole numbers comes back from a data frame as 1.0, 2.0 and so on.
     if all(re.fullmatch(r"\d+\.0", key) for key in sessions):
-        return {key.removesuffix(".0"): rows for key, rows in sessions.items()}
-    return sessions
+        sessions = {key.removesuffix(".0"): rows for key, rows in sessions.items()}
+    # Where sessions are numbered for each client, every client has a session 1.
+    shares = {key: _by_client(rows) for key, rows in sessions.items()}
+    if all(len(share) < 2 for share in shares.values()):
+        return sessions
+    return {
+        "-".join(filter(None, (client, key))): rows
+        for key, share in shares.items()
+        for client, rows in share.items()
+    }
+
+
+def _by_client(rows: list[Row]) -> dict[str, list[Row]]:
+    """All under "" unless each client has one unbroken dialogue, as a group's members have not."""
+    shares: dict[str, list[Row]] = {}
+    client = ""
+    for row in rows:
+        own = row.value("client_id") or row.value("patient_id") or client
+        if own != client and own in shares:
+            return {"": rows}
+        shares.setdefault(client := own, []).append(row)
+    voices = (len({row["speaker"] or row["role"] for row in share}) for share in shares.values())
+    return shares if all(count > 1 for count in voices) else {"": rows}
 
 
 def rows_by_turn(rows: Sequence[Row]) -> list[list[Row]]:

@@ -242,3 +242,18 @@ def test_turns_under_a_word_table_can_run_over_paragraphs(labels):
         "So",
         "Well. I wish I would not wake up.",
     ] * 2
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "ids"), [("Session", "1", ["A-1", "B-1"]), ("Site", "x", ["A", "B"])]
+)
+def test_two_clients_first_sessions_are_two_sessions(header, cell, ids):
+    rows = [(client, cell, *row) for client in "AB" for row in ROWS]
+    sources = from_bytes("a.xlsx", workbook([("Client ID", header, *HEADER), *rows]))
+    assert [source.id for source in sources] == ids
+    assert [source.read().info.client_id for source in sources] == ["A", "B"]
+
+
+def test_a_couple_with_an_id_each_is_one_session():
+    rows = [(client, "1", *row) for client in "ABA" for row in ROWS]
+    assert len(said(workbook([("Client ID", "Session", *HEADER), *rows]))) == 12
