@@ -5,11 +5,13 @@ import re
 from enum import Enum, auto
 
 from ..schema.errors import InputError
+from ..schema.labels import Role
 from . import limits
 from .files import File, read_file, size_of
 from .formats.table import TABLE_SUFFIXES, TURN_COLUMNS
+from .labels import label_roles
 from .sessions_table import SESSION_COLUMNS
-from .tables import MissingColumnsError, parse_tables
+from .tables import MissingColumnsError, Table, parse_tables
 
 
 class Kind(Enum):
@@ -100,4 +102,17 @@ def _holds_records(file: File) -> bool:
     known = tables[0].headings.keys() & SESSION_COLUMNS.keys() - {"session_id"}
     has_prose = any(len(cell.split()) > 3 for row in rows for cell in row.cells.values())
     is_per_session = len({row["session_id"] for row in rows}) > len(rows) / 2
-    return not has_prose or (is_per_session and bool(known - {"therapist_id", "client_id"}))
+    is_about = is_per_session and bool(known - {"therapist_id", "client_id"})
+    return not has_prose or (is_about and not _is_dialogue(tables[0]))
+
+
+def _is_dialogue(table: Table) -> bool:
+    """Whether a column names both roles, or the one for the client holds more than a name."""
+    if any(row["client_id"].count(" ") > 5 for row in table.rows):
+        return True
+    columns = ({row[column] for row in table.rows} - {""} for column in table.columns)
+    return any(
+        {Role.THERAPIST, Role.CLIENT} <= set(label_roles(cells).values())
+        for cells in columns
+        if len(cells) < 6 and all(cell.count(" ") < 3 for cell in cells)
+    )

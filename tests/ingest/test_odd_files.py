@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from preceptor.ingest.roles import assign_roles
-from preceptor.ingest.sources import from_bytes
+from preceptor.ingest.sources import discover, from_bytes
 from preceptor.schema.errors import InputError
 
 from .test_formats import cues, read, said, saved, textgrid, word, workbook
@@ -257,3 +257,20 @@ def test_two_clients_first_sessions_are_two_sessions(header, cell, ids):
 def test_a_couple_with_an_id_each_is_one_session():
     rows = [(client, "1", *row) for client in "ABA" for row in ROWS]
     assert len(said(workbook([("Client ID", "Session", *HEADER), *rows]))) == 12
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ID,Date,Role,Comment\n" + each('{s},2026-01-04,{who},"{text}"'),
+        fill('ID,Date,Therapist,Client\n1,2026-01-04,{},"{} I do."\n2,2026-01-04,{},{}'),
+    ],
+    ids=["unknown heading", "sides"],
+)
+def test_a_dated_transcript_is_no_sessions_table(content, tmp_path):
+    (tmp_path / "a.csv").write_text(content)
+    (tmp_path / "b.txt").write_text(each("{who}: {text}"))
+    (tmp_path / "sessions.csv").write_text("ID,Date,Notes\na,2026-01-04,Came late and left early")
+    sources = list(discover([tmp_path]))
+    assert [source.id for source in sources] == ["a", "b"]
+    assert any(TELL in turn.text for turn in sources[0].salvage())
