@@ -62,7 +62,8 @@ def stated_role(label: str) -> Role:
 
 def label_roles(labels: Iterable[str]) -> dict[str, Role]:
     """The role of each of one session's labels; unknown where they do not say."""
-    stems = {label: " ".join(label_words(label)) for label in labels}
+    # "T (OQ)" is T, with a trainee's code for the turn.
+    stems = {label: " ".join(label_words(re.sub(r"(?<=^\w) ?\(.*", "", label))) for label in labels}
     roles = {label: stated_role(label) for label in stems}
     # Pt is a patient, whoever else speaks; PT and Pat could be someone's name.
     by_stem = {

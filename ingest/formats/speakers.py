@@ -23,7 +23,7 @@ _LABELLED = re.compile(
     r"|(?P<label>(?:[^:：\t]|(?<=\d):(?=\d)){1,80}?) ?(?:(?<!\d):|:(?!\d)|：|\t)(?!//)\s*"
 )
 # "Sam (crying)", but not "Sam (he/him)".
-_REMARK = re.compile(r"(.+?)(?: ?[(\[]([a-z][^/()\[\]]*|CONT\S*)[)\]]|, ([a-z]+(?:ing|ly)))")
+_REMARK = re.compile(r"(.+?)(?: ?[(\[]([A-Za-z][^/()\[\]]*)[)\]]|, ([a-z]+(?:ing|ly)))")
 _DASHED = re.compile(r"(?P<label>[^\W\d]+(?: ?\d+)?)(?: ?[-–—] | > )\s*")
 _ROLE = r"(?=[A-Z])(?i:therapist|counsell?or|client|patient|th|cl|[tcp])"
 # A slip of the finger, or a style without the colon: `C; no`, `(Client) no`, `CLIENT I said no`.
@@ -70,7 +70,7 @@ def cut_line(text: str) -> Line:
             label = label[: times.start()].strip()
         elif times := _BRACKETED_TIMES.match(speech) or re.match(rf"{_TIMES.pattern}\t", speech):
             speech = speech[times.end() :]
-    if (remark := _REMARK.fullmatch(label)) and stated_role(remark[2] or "") is Role.UNKNOWN:
+    if (remark := _REMARK.fullmatch(label)) and _is_remark(remark[1], remark[2] or remark[3]):
         label, speech = remark[1], f"({remark[2] or remark[3]}) {speech}"
     label = respelled(label)
     # A wrapped line may open with a time that was spoken: "10:30 is when I wake".
@@ -121,6 +121,17 @@ def is_name(label: str) -> bool:
 def is_heading(label: str) -> bool:
     words = label_words(label)
     return not (_HEADINGS.isdisjoint(words) and _OPENING_HEADINGS.isdisjoint(words[:1]))
+
+
+def _is_remark(label: str, added: str) -> bool:
+    """`crying` and `to therapist` say how it was said; `wife` and `Sam` say who said it."""
+    if added.lower().startswith("to "):
+        return True
+    if stated_role(added) is not Role.UNKNOWN or is_anonymous(added):
+        return False
+    first = label_words(added)[0]
+    is_word = is_everyday(first) and first not in listed("given") and not added.isupper()
+    return added[0].islower() or added.startswith("CONT") or (is_word and is_anonymous(label))
 
 
 def _is_word(label: str) -> bool:

@@ -274,3 +274,23 @@ def test_a_dated_transcript_is_no_sessions_table(content, tmp_path):
     sources = list(discover([tmp_path]))
     assert [source.id for source in sources] == ["a", "b"]
     assert any(TELL in turn.text for turn in sources[0].salvage())
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("T", "C (Crying)", "T (Reflection)", "C"),
+        ("T", "C (CT)", "T (OQ)", "C"),
+        ("Therapist", "Client (to therapist)", "Therapist (Softly)", "Client"),
+    ],
+)
+def test_a_remark_after_a_label_makes_no_new_person(labels):
+    content = "\n".join(f"{who}: {text}" for who, (_, text) in zip(labels, TURNS, strict=True))
+    turns = assign_roles(read(content)).turns
+    assert [turn.role for turn in turns] == [role for role, _ in TURNS]
+
+
+@pytest.mark.parametrize("pair", [("wife", "husband"), ("Grace", "Mark"), ("A", "B")])
+def test_a_couple_is_told_apart_by_their_brackets(pair):
+    content = "Therapist: So\nClient ({}): No\nClient ({}): Yes".format(*pair)
+    assert len({who for who, _ in said(content)}) == 3
