@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from . import vocabulary as known
-from .lexicon import Sort, sort_of
+from .lexicon import Sort, is_everyday, sort_of
 from .tokens import Found, Kind
 
 
@@ -55,6 +55,8 @@ _NUMBER_CUE = (
 _SPANS = {"minutes?", "hours?", "miles?", "days?", "years?", "weeks?", "times", "point"}
 _STREET_NAME = rf"(?:(?!{_either(known.FUNCTION | known.RISK | _SPANS)}\b)[^\W_][\w'’]*\.? )"
 _ROAD = _either("street st avenue ave road rd lane boulevard blvd terrace crescent".split())
+_ALSO_PLAIN_WORDS = frozenset({"close", "way", "place", "court", "row", "drive"})
+_LOCATING = re.compile(r"\b(?:at|in|on|to|from|number|address is|it['’]s) $", re.I)
 _FLAT = r"(?:apartment|apt\.?|flat|unit|suite) #?\d+[a-z]?"
 _HOUSE = rf"\b(?:{_FLAT},? )?(?<![$£€:.])\d{{1,5}}[a-z]?,? "
 _MAIL_HOST = "(?:gmail|hotmail|yahoo|outlook|icloud|aol|protonmail|example)"
@@ -99,8 +101,24 @@ def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
         for match in pattern.finditer(text):
             start, end = match.span("it" if "it" in pattern.groupindex else 0)
             is_amount = kind in (Kind.PHONE, Kind.ID) and _AMOUNT.match(text, end)
+            is_amount = is_amount or (kind is Kind.ADDRESS and _is_count(match))
             if not is_amount and (kind is not Kind.PHONE or _is_phone(match[0])):
                 yield Found(start, end, kind)
+
+
+def _is_count(address: re.Match[str]) -> bool:
+    """`50 tablets close to my bed`, but not `at 12 Kings Court`."""
+    *_, thing, ending = ["", *address[0].lower().split()]
+    if ending not in _ALSO_PLAIN_WORDS:
+        return False
+    start, end = address.span()
+    is_located = _LOCATING.search(address.string[max(0, start - 12) : start])
+    goes_on = re.match(" [a-z]", address.string[end : end + 2])
+    is_plural = (
+        thing.endswith("s") and is_everyday(thing) and not address[0][-len(ending)].isupper()
+    )
+    is_means = thing in known.TAKING or sort_of(thing) is Sort.KEPT
+    return bool(goes_on) and not is_located and (is_plural or is_means)
 
 
 def _spelled_names(text: str, turn_before: str) -> Iterator[Found]:

@@ -132,3 +132,17 @@ def test_risky_exchanges_lose_nothing_but_names(shared_data):
     for text in texts:
         lost = set(re.findall(r"\w+", text)) - set(re.findall(r"\w+", cleaned(text)[0]))
         assert all(word.istitle() for word in lost)
+
+
+@pytest.mark.parametrize("case", [str, unpunctuated])
+def test_a_count_before_close_or_way_is_no_address(case):
+    counts = [
+        "I keep 50 tablets close to my bed.",
+        "I have 2 knives close to me.",
+        "I had 3 panic attacks close together.",
+        "I took 16 Nytol way back.",
+        "There is 1 bottle close by.",
+    ]
+    assert cleaned(*map(case, counts)) == list(map(case, counts))
+    for address in ("I live at 12 Kings Court now.", "12 Kings Court.", "Try 3 Oak Close first."):
+        assert not re.search(r"(?i)\d |kings|oak", cleaned(case(address))[0])
