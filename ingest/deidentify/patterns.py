@@ -15,7 +15,7 @@ def _either(words: Iterable[str]) -> str:
 _DIGITS = "zero oh one two three four five six seven eight nine".split()
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_DIGIT = _either([*_DIGITS, "double", "triple"])
+_DIGIT = _either([*_DIGITS, "o", "double", "triple"])
 _NUMERAL = _either([*_DIGITS, *_TEENS, *_TENS, "hundred", "thousand"])
 _ORDINAL = (
     r"(?:(?:twenty|thirty)[ -])?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
@@ -60,24 +60,34 @@ _LOCATING = re.compile(r"\b(?:at|in|on|to|from|number|address is|it['’]s) $", 
 _FLAT = r"(?:apartment|apt\.?|flat|unit|suite) #?\d+[a-z]?"
 _HOUSE = rf"\b(?:{_FLAT},? )?(?<![$£€:.])\d{{1,5}}[a-z]?,? "
 _MAIL_HOST = "(?:gmail|hotmail|yahoo|outlook|icloud|aol|protonmail|example)"
-_ENDING = r"(?:com|org|net|edu|gov|io|co(?:\.| dot | )uk)\b"
+_ENDING = r"(?:(?:co|ac|org|gov|nhs)(?:\.| dot | )uk|com|org|net|edu|gov|io)\b"
+_DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-"))  # as Word sets them
 
 # Where a pattern has a group called `it`, the rest is only its context.
 _PATTERNS = {
     Kind.EMAIL: (
-        r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
-        rf"\b\w+(?: (?:dot|underscore) \w+){{0,3}}(?: \d+)? at \w+(?: dot |\.){_ENDING}",
+        r"(?<![\w.+-])[\w.+-]+(?:['’][\w.+-]+)?@[\w-]+(?:\.[\w-]+)+",
+        rf"(?<![\w.+-])[\w.+-]+ @ ?(?:[\w-]+\.){{1,3}}{_ENDING}",
+        rf"\b\w+(?: (?:dot|underscore) \w+){{0,3}}(?: \d+)? at "
+        rf"(?:\w+(?: dot |\.)){{1,3}}?{_ENDING}",
         rf"\b(?:(?!is\b|at\b|it's\b)\w+ ){{1,2}}(?:at )?{_MAIL_HOST} {_ENDING}",
         rf"\b(?:\w+(?: (?:dot|underscore) \w+){{1,3}}|[a-z]+ ?\d+) at {_MAIL_HOST}\b",
     ),
-    Kind.URL: (r"\b(?:https?://|www\.)[^\s<>\"]*[\w/]", r"(?<![\w@])@[a-z][\w.]{2,}\w"),
+    Kind.URL: (
+        r"\b(?:https?://|www\.)[^\s<>\"]*[\w/]",
+        r"(?<![\w@])@[a-z][\w.]{2,}\w",
+        rf"(?<![\w.-])(?:[\w-]+\.){{1,3}}{_ENDING}/[^\s<>\"]*[\w/]",
+        r"\b(?:instagram|insta|snapchat|tiktok|twitter|username|handle)(?: is|:) "
+        r"(?P<it>[a-z][a-z.]*[\d_][\w.]*\w)",
+    ),
     Kind.ID: (
         rf"{_NUMBER_CUE}(?P<it>(?:[a-z]{{1,3}}[ -]?)?\d(?:[ -]?\d){{3,}}(?:-?[a-z]\b)?)",
         rf"{_NUMBER_CUE}(?P<it>{_DIGIT}(?:[ ,-]+{_DIGIT}\b){{3,}})",
         r"\b\d{3}-\d\d-\d{4}\b|\b[a-z]{1,4}-?\d{5,}[a-z]?\b|\b[a-z]{2}(?: \d\d){3} [a-d]\b",
     ),
     Kind.PHONE: (
-        rf"(?<![\w$£€.,]){_DIALLING_CODES}\d(?:[ .-]?\d){{5,18}}\b(?![.,]\d)",
+        r"\b\d{3}(?:, |/)\d{3}(?:, |[/-])\d{4}\b",
+        rf"(?<![\w$£€])(?<!\d[.,]){_DIALLING_CODES}\d(?:(?:[ .-]| - )?\d){{5,18}}\b(?![.,]\d)",
         rf"\b{_DIGIT}(?:[ ,-]+(?:{_DIGIT}|hundred)\b){{6,}}",
     ),
     Kind.ADDRESS: (
@@ -95,6 +105,7 @@ _SHAPES = [(kind, re.compile(each, re.I)) for kind, own in _PATTERNS.items() for
 
 def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
     """The likeliest reading first; later ones may overlap it."""
+    text = text.translate(_DASHES)
     yield from _birth_dates(text, asked=bool(_BIRTH.search(turn_before[-120:])))
     yield from _spelled_names(text, turn_before[-120:])
     for kind, pattern in _SHAPES:

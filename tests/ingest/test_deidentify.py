@@ -146,3 +146,31 @@ def test_a_count_before_close_or_way_is_no_address(case):
     assert cleaned(*map(case, counts)) == list(map(case, counts))
     for address in ("I live at 12 Kings Court now.", "12 Kings Court.", "Try 3 Oak Close first."):
         assert not re.search(r"(?i)\d |kings|oak", cleaned(case(address))[0])
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("312\N{EN DASH}555\N{EN DASH}0148", "PHONE"),
+        ("312\N{NON-BREAKING HYPHEN}555\N{NON-BREAKING HYPHEN}0148", "PHONE"),
+        ("(312) 555 - 0148", "PHONE"),
+        ("312, 555, 0148", "PHONE"),
+        ("312/555-0148", "PHONE"),
+        ("o seven seven double o nine double o one two three", "PHONE"),
+        ("sam.o'brien@example.org", "EMAIL"),
+        ("blue92 @ example.com", "EMAIL"),
+        ("blue92 at mail.example.ac.uk", "EMAIL"),
+        ("blue dot sky at example dot ac dot uk", "EMAIL"),
+        ("example.com/blue.sky.12", "URL"),
+    ],
+)
+def test_contact_details_as_they_get_written(said, kind):
+    assert cleaned(f"It's {said}, if you need it.") == [f"It's [{kind}_1], if you need it."]
+
+
+def test_contact_details_after_a_cue():
+    assert cleaned("Tel.07700900123", "My Instagram is blue_sky92.", "My Instagram is dead.") == [
+        "Tel.[PHONE_1]",
+        "My Instagram is [URL_1].",
+        "My Instagram is dead.",
+    ]
