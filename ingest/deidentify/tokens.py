@@ -7,7 +7,7 @@ from enum import StrEnum
 from . import vocabulary as known
 from .lexicon import Sort, fold, sort_of
 
-_WORD = re.compile(r"(?<![\w'’])['‘]*([^\W\d_]+(?:['’][^\W\d_]+)*)(?![\w])")
+_WORD = re.compile(r"(?<![\w'’])['‘_]*([^\W\d_]+(?:['’][^\W\d_]+)*)(?!_*[^\W_])")
 _ENDING = re.compile(r"['’](?:s|ll|d)$", re.I)
 _SENTENCE_BREAK = re.compile(r"[.?!…:\"“—\[\]]|-\s|\s-")
 

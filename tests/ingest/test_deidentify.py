@@ -174,3 +174,7 @@ def test_contact_details_after_a_cue():
         "My Instagram is [URL_1].",
         "My Instagram is dead.",
     ]
+
+
+def test_a_name_in_italics():
+    assert cleaned("It was _Sarah_, not [NAME_1].") == ["It was _[NAME_2]_, not [NAME_1]."]
