@@ -133,6 +133,8 @@ shotgun shoot shot knife blade razor razors pills poison bleach drown jump jumpi
 strangled choke choked suffocate stab murder rape raped molest molested abuse abused abusive assault
 beat beats hit hits punch kick slap touch touched touches starve starving purge purging hopeless
 worthless burden voices paranoid relapse helium monoxide myself life end pain
+suicides overdoses harmed harms hanged stabbed drowned poisoned knives firearm firearms weapon
+weapons homicide homicidal ideation threatened assaulted violence violent hopelessness
 """)
 
 COMPANIES = _words("""

@@ -294,3 +294,10 @@ def test_a_remark_after_a_label_makes_no_new_person(labels):
 def test_a_couple_is_told_apart_by_their_brackets(pair):
     content = "Therapist: So\nClient ({}): No\nClient ({}): Yes".format(*pair)
     assert len({who for who, _ in said(content)}) == 3
+
+
+@pytest.mark.parametrize(
+    "note", ["Homicidal ideation", "Two overdoses", "Self-harmed Monday", "Owns firearms"]
+)
+def test_other_forms_of_a_word_of_risk_keep_a_note(note):
+    assert said(f"{note}\n" + each("{who}: {text}"))[0] == ("Unknown", note)
