@@ -104,7 +104,10 @@ mucinex dayquil robitussin coricidin dramamine piriton sominex zzzquil kalms lem
 synthroid lantus humalog novolog novorapid eliquis xarelto lasix zofran imodium dulcolax senokot
 narcotic hennessy henny jager jagermeister absolut buckfast strongbow heineken modelo prosecco
 wesson winchester kalashnikov dettol domestos paraquat hashimoto raynaud ehlers danlos cushing
-meniere sjogren korsakoff wernicke munchausen klinefelter
+meniere sjogren korsakoff wernicke munchausen klinefelter dosulepin dothiepin doxepin tapentadol
+dihydrocodeine digoxin baclofen topiramate prazosin hydroxyzine moclobemide agomelatine amisulpride
+flupentixol acamprosate tizanidine nitazenes mephedrone gliclazide glipizide guanfacine eszopiclone
+carisoprodol loperamide dextromethorphan levothyroxine hydroxychloroquine
 """)
 MEDICAL_ENDINGS = tuple(
     _words("""

@@ -178,3 +178,9 @@ def test_contact_details_after_a_cue():
 
 def test_a_name_in_italics():
     assert cleaned("It was _Sarah_, not [NAME_1].") == ["It was _[NAME_2]_, not [NAME_1]."]
+
+
+@pytest.mark.parametrize("drug", ["Dosulepin", "Dihydrocodeine", "Hydroxyzine", "Baclofen"])
+def test_a_drug_stays_without_a_verb_of_taking(drug):
+    text = f"There's enough {drug} at home, since I went 300, 600, 1200 on it."
+    assert cleaned(text) == [text]
