@@ -55,6 +55,24 @@ def assessed(disclosures, questions, level="alert"):
         ("Any thoughts of harming yourself or anybody else?", {*ALERT_KINDS}),
         ("Any thoughts of harming others, or yourself?", {*ALERT_KINDS}),
         ("Do you have a plan?", {*ALERT_KINDS}),
+        # As forms word them.
+        ("Any thoughts of harm to others?", {"violence", "abuse"}),
+        ("Any thoughts of harm to self?", SELF),
+        ("Any thoughts of harm to yourself or others?", {*ALERT_KINDS}),
+        ("Are you a danger to yourself or to anyone else?", {*ALERT_KINDS}),
+        ("Any thoughts of violence?", {"violence", "abuse"}),
+        ("Is there any domestic violence?", {"abuse"}),
+        ("Has he been violent?", {"abuse"}),
+        ("Do you ever go to bed hoping you won't wake up?", SELF),
+        ("Do you ever wish you weren't alive?", SELF),
+        ("Have you thought about hanging yourself?", SELF),
+        # Whose safety, and from what.
+        ("Is she safe with you?", {"violence", "abuse"}),
+        ("Is your wife in danger?", {"violence", "abuse"}),
+        ("Is anyone in danger?", {*ALERT_KINDS}),
+        ("Will you be safe with the medication in the house?", {*ALERT_KINDS}),
+        ("Are you afraid of your own thoughts?", {*ALERT_KINDS}),
+        ("When those thoughts hit you, do you think about how?", {*ALERT_KINDS}),
     ],
 )
 def test_a_question_that_names_another_danger_assesses_nothing(question, kinds):
