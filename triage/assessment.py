@@ -7,6 +7,7 @@ from itertools import product
 
 from ..schema.labels import Act, Level, RiskKind, Role
 from ..schema.session import Turn
+from ..schema.text import is_backchannel
 from ..schema.triage import AssessmentStep, Flag, RiskReading
 from .dangers import Dangers, asked_about, raised_by
 
@@ -35,7 +36,8 @@ def add_assessments(
         key=lambda pair: pair[0],
     )
     asked: dict[tuple[RiskKind, Act], list[int]] = defaultdict(list)
-    for reading, dangers in _questions(disclosures, readings, turns):
+    places = list(_places(turns))
+    for reading, dangers in _questions(disclosures, readings, turns, places):
         for kind, act in product(dangers, reading.acts):
             asked[kind, act].append(reading.turn)
 
@@ -53,7 +55,8 @@ def add_assessments(
     for turn, flag in disclosures:
         # Never in the flagged turn alone: with swapped labels, those are the client's own words.
         kind, after = flag.kind, turn + 1
-        lately = steps(kind, max(turn - _SAME_EXCHANGE_TURNS, first_raised.setdefault(kind, after)))
+        exchange = bisect_left(places, places[turn] - _SAME_EXCHANGE_TURNS)
+        lately = steps(kind, max(exchange, first_raised.setdefault(kind, after)))
         # An answer belongs to an assessment that is under way, once that goes beyond screening.
         is_under_way = any(step.turn < after for step in lately) and any(
             step.act is not Act.ASK_THOUGHTS for step in lately
@@ -63,8 +66,21 @@ def add_assessments(
         flag.assessed = any(step.act in _QUESTIONS[kind] for step in taken)
 
 
+def _places(turns: Sequence[Turn]) -> Iterator[int]:
+    """A count of turns in which one account is one turn, however rows and "mm-hmm"s cut it."""
+    place, holder = 0, None
+    for turn in turns:
+        who = turn.role, turn.speaker
+        if not is_backchannel(turn.text) if turn.role is Role.THERAPIST else who != holder:
+            place, holder = place + 1, who
+        yield place
+
+
 def _questions(
-    disclosures: Sequence[tuple[int, Flag]], readings: Iterable[RiskReading], turns: Sequence[Turn]
+    disclosures: Sequence[tuple[int, Flag]],
+    readings: Iterable[RiskReading],
+    turns: Sequence[Turn],
+    places: Sequence[int],
 ) -> Iterator[tuple[RiskReading, Dangers]]:
     """The therapist's steps of assessment in order, each with the dangers that it is about."""
     questions = [
@@ -75,7 +91,7 @@ def _questions(
     subject: Dangers = frozenset()
     touched_at = 0
     for at, event in sorted([*disclosures, *questions], key=lambda pair: pair[0]):
-        is_fresh = at - touched_at <= _SUBJECT_LASTS_TURNS
+        is_fresh = places[at] - places[touched_at] <= _SUBJECT_LASTS_TURNS
         if isinstance(event, Flag):
             # Only a sure disclosure changes the subject; a doubtful one widens it.
             stays = is_fresh and (event.level is not Level.ALERT or at == touched_at)

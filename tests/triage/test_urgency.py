@@ -177,3 +177,13 @@ def test_no_client_speech(role, text, silent):
 
 def test_an_assessment_that_nobody_looked_for_is_not_called_absent():
     assert "check whether" in report([flag(Level.ALERT)]).triage.reasons[0]
+
+
+@pytest.mark.parametrize("listening", [("therapist", "Mm-hmm."), ("client", "and more")])
+@pytest.mark.parametrize(("disclosed", "asked"), [((1,), 12), ((1, 11), 2)])
+def test_an_account_that_spans_many_turns_is_one_answer(listening, disclosed, asked):
+    said, alerts = turns(14), [flag(Level.ALERT, turn=at) for at in disclosed]
+    for turn in said[4:12:2]:
+        turn.role, turn.text = Role(listening[0]), listening[1]
+    add_assessments(alerts, [reading(asked, Act.ASK_PLAN)], said)
+    assert all(alert.assessed for alert in alerts)
