@@ -52,18 +52,27 @@ def add_assessments(
         return sorted(found, key=lambda step: step.turn)
 
     first_raised: dict[RiskKind, int] = {}
+    last_told: dict[RiskKind, Flag] = {}
     for turn, flag in disclosures:
         # Never in the flagged turn alone: with swapped labels, those are the client's own words.
         kind, after = flag.kind, turn + 1
         exchange = bisect_left(places, places[turn] - _SAME_EXCHANGE_TURNS)
         lately = steps(kind, max(exchange, first_raised.setdefault(kind, after)))
         # An answer belongs to an assessment that is under way, once that goes beyond screening.
-        is_under_way = any(step.turn < after for step in lately) and any(
-            step.act is not Act.ASK_THOUGHTS for step in lately
-        )
+        is_under_way = any(step.turn < after for step in lately) and _is_beyond_screening(lately)
         flag.assessment = lately if is_under_way else steps(kind, after)
         taken = steps(kind, first_raised[kind]) if is_under_way else flag.assessment
         flag.assessed = any(step.act in _QUESTIONS[kind] for step in taken)
+        told = last_told.get(kind)
+        if turns[turn].role is not Role.THERAPIST:
+            last_told[kind] = flag
+        # A therapist who sums up what they have assessed makes no new disclosure.
+        elif told and told.assessed and _is_beyond_screening(told.assessment) and not flag.assessed:
+            flag.assessed, flag.assessment = True, told.assessment
+
+
+def _is_beyond_screening(steps: Iterable[AssessmentStep]) -> bool:
+    return any(step.act is not Act.ASK_THOUGHTS for step in steps)
 
 
 def _places(turns: Sequence[Turn]) -> Iterator[int]:

@@ -187,3 +187,19 @@ def test_an_account_that_spans_many_turns_is_one_answer(listening, disclosed, as
         turn.role, turn.text = Role(listening[0]), listening[1]
     add_assessments(alerts, [reading(asked, Act.ASK_PLAN)], said)
     assert all(alert.assessed for alert in alerts)
+
+
+@pytest.mark.parametrize(
+    ("first", "act", "assessed"),
+    [
+        ({1: "suicide"}, Act.ASK_PLAN, True),
+        ({1: "suicide"}, Act.ASK_THOUGHTS, False),  # it may reflect a yes that was not heard
+        ({1: "self_harm"}, Act.ASK_PLAN, False),
+        ({1: "suicide", 21: "suicide"}, Act.ASK_PLAN, False),
+    ],
+)
+def test_a_therapists_recap_stands_with_the_disclosure_that_it_repeats(first, act, assessed):
+    recap = flag(Level.ALERT, turn=40)
+    told = [flag(Level.ALERT, RiskKind(kind), at) for at, kind in first.items()]
+    add_assessments([*told, recap], [reading(2, act)], turns(50))
+    assert (recap.assessed, bool(recap.assessment)) == (assessed, assessed)
