@@ -15,9 +15,9 @@ from .tables import ID_ALIASES, Aliases, Row, Table, parse_number, read_table
 SESSION_COLUMNS: Aliases = {
     **ID_ALIASES,
     **CONSENT_ALIASES,
-    "phq8": ("phq8_score", "phq8_total", "phq_score"),
-    "phq9": ("phq9_score", "phq9_total"),
-    "phq9_item9": ("phq9_q9", "phq9_9", "item9"),
+    "phq8": ("phq8_score", "phq8_total", "phq8_total_score", "phq_score"),
+    "phq9": ("phq9_score", "phq9_total", "phq9_total_score"),
+    "phq9_item9": ("phq9_q9", "phq9_9", "item9", "phq9_item9_score", "phq9_question9"),
     "experience_years": ("years_experience", "years_of_experience", "experience"),
     "therapist_id": ("therapist", "trainee", "trainee_id", "counsellor", "counselor"),
     "client_id": ("client", "patient", "patient_id"),

@@ -28,7 +28,8 @@ UNHEADED = "unheaded cells"
 _HEADER_WITHIN_ROWS = 40
 _LONGEST_HEADING = 200
 _RULE = re.compile(r"[-:=]{6,}|```")
-_UNIT = re.compile(r"\s*[(\[].*[)\]]\s*$")
+# "PHQ-9 (item 9)" is not the total, nor is "Age (months)" the age in years.
+_UNIT = re.compile(r"\s*[(\[](?!(?:item|question|q) ?#?\d[)\]]|(?:in )?months).*[)\]]\s*$", re.I)
 
 
 class MissingColumnsError(InputError):

@@ -128,3 +128,13 @@ def test_a_pdf(tmp_path):
     figure.text(0.1, 0.5, "Agree on an agenda.")
     figure.savefig(tmp_path / "manual.pdf")
     assert read_document(tmp_path / "manual.pdf").strip() == "Agree on an agenda."
+
+
+@pytest.mark.parametrize(
+    "columns",
+    ["PHQ-9 (item 9),PHQ-9 (total)", "PHQ-9 (Q9),PHQ-9", "PHQ-9 item 9 score,PHQ-9 total score"],
+)
+def test_a_bracket_that_changes_a_headings_meaning(saved, columns):
+    table = read_sessions_table(saved(f"session_id,{columns},Experience (months)\na,2,14,18\n"))
+    info = table.info("a")
+    assert (info.phq9_item9, info.phq9, info.experience_years) == (2, 14, None)
