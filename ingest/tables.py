@@ -114,7 +114,14 @@ def read_table(path: File, required: Sequence[str] = (), aliases: Aliases = ID_A
     With none required, it is the one with the most known columns, and not a sheet of notes.
     """
     tables = parse_tables(path.name, read_file(path), required, aliases)
-    return tables[0] if required else max(tables, key=lambda t: len(t.headings.keys() & aliases))
+    table = tables[0] if required else max(tables, key=lambda t: len(t.headings.keys() & aliases))
+    for other in tables:  # more rows or an old copy: there is no telling which
+        if other is not table and other.rows and other.headings.keys() == table.headings.keys():
+            raise InputError(
+                f"{other.name}: this sheet has the same columns as {table.name}. "
+                "Put the rows that count on one sheet, and remove the other."
+            )
+    return table
 
 
 def parse_tables(name: str, data: bytes, required: Sequence[str], aliases: Aliases) -> list[Table]:

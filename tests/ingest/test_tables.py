@@ -138,3 +138,13 @@ def test_a_bracket_that_changes_a_headings_meaning(saved, columns):
     table = read_sessions_table(saved(f"session_id,{columns},Experience (months)\na,2,14,18\n"))
     info = table.info("a")
     assert (info.phq9_item9, info.phq9, info.experience_years) == (2, 14, None)
+
+
+def test_a_second_sheet_of_the_same_table_is_not_passed_over(tmp_path):
+    book = openpyxl.Workbook()
+    for title, row in (("May", ["a", 0]), ("June", ["b", 3])):
+        book.create_sheet(title).append(["session_id", "phq9_item9"])
+        book[title].append(row)
+    book.save(tmp_path / "s.xlsx")
+    with pytest.raises(InputError, match=r"June.*same columns.*May"):
+        read_sessions_table(tmp_path / "s.xlsx")
