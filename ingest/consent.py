@@ -1,11 +1,14 @@
 """What counts as consent."""
 
+import re
+
 from ..schema.errors import InputError
 from .tables import Aliases, Table
 
 CONSENT_ALIASES: Aliases = {
     "consent": ("consented", "consent_given", "has_consent", "client_consent", "informed_consent")
 }
+_SECOND_ANSWER = re.compile(r"^consent_\d+$|withdr[ae]w|revo[kc]|refus|declin")
 _YES = frozenset({"yes", "y", "true", "1", "1.0"})
 
 
@@ -17,8 +20,9 @@ def is_yes(cell: str) -> bool:
 def check_consent_columns(table: Table) -> None:
     """Taking "Consent to record" for just another column would process those who refused."""
     others = [column for column in table.columns if "consent" in column and column != "consent"]
-    is_repeated = any(column.removeprefix("consent_").isdigit() for column in others)
-    if others and (is_repeated or "consent" not in table.headings):
+    if "consent" in table.headings:  # its date is harmless, but not a second answer
+        others = [column for column in others if _SECOND_ANSWER.search(column)]
+    if others:
         raise InputError(
             f"{table.name}: the column {others[0]} may record consent. "
             "Keep one such column, and name it consent."

@@ -148,3 +148,9 @@ def test_a_second_sheet_of_the_same_table_is_not_passed_over(tmp_path):
     book.save(tmp_path / "s.xlsx")
     with pytest.raises(InputError, match=r"June.*same columns.*May"):
         read_sessions_table(tmp_path / "s.xlsx")
+
+
+def test_a_withdrawal_of_consent_is_not_passed_over(saved):
+    assert read_sessions_table(saved("session_id,consent,Consent date\na,yes,\n")).consents("a")
+    with pytest.raises(InputError, match="consent_withdrawn may record consent"):
+        read_sessions_table(saved("session_id,consent,Consent date,Consent withdrawn\na,yes,,yes"))
