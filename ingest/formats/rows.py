@@ -48,7 +48,12 @@ def parse_word_table(table: Table, paragraphs: Sequence[Numbered]) -> Transcript
     transcript = parse_table(table)
     top = table.rows[0].line if table.rows else 0
     known = {each.speaker for each in transcript.utterances}
-    below = [(at, text) for at, whole in paragraphs if at > top for text in whole.split("\n")]
+    # Above the table, a label that comes once is a cast list, and one that comes again is speech.
+    above = [(at, cut_line(text).label) for at, text in paragraphs if at < top]
+    typed_above = [(at, label) for at, label in above if label and label in known]
+    if len({label for _, label in typed_above}) < len(typed_above):
+        top = typed_above[0][0]
+    below = [(at, text) for at, whole in paragraphs if at >= top for text in whole.split("\n")]
     lines = [cut_line(text) for _, text in below]
     labelled = [line for line in lines if line.label]
     # A lone name under a table is a signature or a heading, unless it also speaks in it.

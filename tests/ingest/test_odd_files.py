@@ -301,3 +301,10 @@ def test_a_couple_is_told_apart_by_their_brackets(pair):
 )
 def test_other_forms_of_a_word_of_risk_keep_a_note(note):
     assert said(f"{note}\n" + each("{who}: {text}"))[0] == ("Unknown", note)
+
+
+def test_turns_above_a_word_table():
+    document = docx.Document(io.BytesIO(word(rows=[HEADER, *ROWS])))
+    for text in ("Week 4", "T: Thoughts of dying?", "C: Yes", "T: When?", "C: Every night"):
+        document.tables[0]._element.addprevious(document.add_paragraph(text)._element)
+    assert said(saved(document))[2:] == [("T", "When?"), ("C", "Every night"), *ROWS]
