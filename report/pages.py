@@ -100,12 +100,19 @@ def _flag_groups(report: Report) -> list[FlagGroup]:
             level,
             flags,
             assessed=False if flags[0].flag.is_unassessed else flags[0].flag.assessed,
-            steps=dict.fromkeys(_STEPS.get(kind, _SUICIDE_STEPS))
-            | {step.act: step.turn for step in reversed(flags[0].flag.assessment)},
+            steps=_steps(flags[0].flag, triage.flags),
             protocol=None if level is Level.NOTE else protocols.pop(kind, None),
         )
         for (kind, level), flags in groups.items()
     ]
+
+
+def _steps(first: Flag, flags: list[Flag]) -> dict[Act, int | None]:
+    """The surest words can be an assessment's last answer, after most of its questions."""
+    alike = [flag for flag in flags if flag.kind is first.kind] if first.assessed else [first]
+    taken = sorted((step for flag in alike for step in flag.assessment), key=lambda s: -s.turn)
+    expected = dict.fromkeys(_STEPS.get(first.kind, _SUICIDE_STEPS))
+    return expected | {step.act: step.turn for step in taken}
 
 
 def _shown(claim: Claim, evidence: dict[str, Evidence], report: Report) -> ShownClaim:
