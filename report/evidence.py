@@ -59,7 +59,7 @@ def flags_to_show(report: Report) -> list[Flag]:
 
     def rank(flag: Flag) -> tuple[int, bool, float]:
         surety = (flag.confidence or 0) + _OWN_WORDS_BONUS * (flag.turn in by_client)
-        return -flag.level.rank, not flag.is_unassessed, -surety
+        return -flag.level.rank, bool(flag.assessed), -surety
 
     return sorted(report.triage.flags, key=rank)
 

@@ -30,3 +30,9 @@ def test_the_steps_are_those_of_the_whole_assessment():
     first = flag(1, 0.8, True, ask_thoughts=2, ask_plan=4, ask_intent=8)
     assert steps_shown(first, flag(9, 0.99, True, ask_intent=8)) == steps_shown(first)
     assert steps_shown(first, flag(11, 0.7, False)) == {}
+
+
+def test_one_concern_that_was_followed_up_does_not_hide_one_that_was_not():
+    concerns = flag(1, 0.4, True, "concern", ask_plan=2), flag(11, 0.3, False, "concern")
+    [group] = page_context(report(*concerns))["flag_groups"]
+    assert (group.assessed, group.flags[0].flag.turn) == (False, 11)
