@@ -4,7 +4,7 @@ evidence:
   unassessed_alert:
     title: Ask directly about risk
     text: >-
-      A disclosure of {detail} was not followed by a direct question or a safety plan.
+      A disclosure of {detail} was not followed by a direct question about it.
       Set the agenda aside and ask: reflecting it is not assessing it.
     question: What did you notice in yourself at the disclosure, and what made it hard to ask?
   alert:

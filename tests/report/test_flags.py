@@ -1,5 +1,6 @@
 """What the page says that the therapist did about a flag."""
 
+from preceptor.report.compose import compose
 from preceptor.report.evidence import collect_evidence
 from preceptor.report.pages import page_context
 from preceptor.schema.report import Report
@@ -36,3 +37,8 @@ def test_one_concern_that_was_followed_up_does_not_hide_one_that_was_not():
     concerns = flag(1, 0.4, True, "concern", ask_plan=2), flag(11, 0.3, False, "concern")
     [group] = page_context(report(*concerns))["flag_groups"]
     assert (group.assessed, group.flags[0].flag.turn) == (False, 11)
+
+
+def test_a_safety_plan_without_a_question_is_not_called_absent():
+    [growth] = compose(report(flag(1, 0.9, False, safety_plan=2))).growth
+    assert "direct question" in growth.text and "safety plan" not in growth.text
