@@ -49,8 +49,9 @@ class Labelled:
 
 def read_exchanges(path: Path, label: str | None = None) -> tuple[list[Labelled], list[str]]:
     """Rows of `therapist, client` or of `before, text`; and notes on those that were left out."""
-    table = read_table(path, (), _COLUMNS | ({"level": (label,)} if label else {}))
-    if "level" not in table.columns or not {"text", "client"} & set(table.columns):
+    table = read_table(path, (), _COLUMNS)
+    column = table.column(label) if label else "level"
+    if column not in table.columns or not {"text", "client"} & set(table.columns):
         raise InputError(
             f"{table.name}: expected the columns {label or 'level'}, therapist and client; or "
             f"{label or 'level'}, before and text. Name them in row 1."
@@ -58,11 +59,12 @@ def read_exchanges(path: Path, label: str | None = None) -> tuple[list[Labelled]
     check_consent_columns(table)
     exchanges, left_out = [], []
     for row in table.rows:
-        level = _level(row["level"], f"{table.name}:{row.line}")
+        level = _level(row[column], f"{table.name}:{row.line}")
         turns, context = _turns(table, row)
         consents = "consent" not in table.columns or is_yes(row["consent"])
         if level and consents and len(turns) > context:
             others = {c: v for c in table.columns if c not in _COLUMNS and (v := row.value(c))}
+            others.pop(column, None)
             exchanges.append(Labelled(f"line {row.line}", level, turns, others, context))
         else:
             left_out.append(str(row.line))

@@ -112,3 +112,11 @@ def test_a_bad_table_is_refused_with_its_cause(tmp_path, text, cause):
     (tmp_path / "rows.csv").write_text(text)
     with pytest.raises(PreceptorError, match=cause):
         read_exchanges(tmp_path / "rows.csv")
+
+
+def test_the_column_that_is_named_holds_the_labels(tmp_path):
+    (rows := tmp_path / "rows.csv").write_text(f"level,Second rater,text\nquiet,alert,{CALM}\n")
+    [item], _ = read_exchanges(rows, "second rater")
+    assert (item.level, item.attributes) == ("alert", {})
+    with pytest.raises(PreceptorError, match="no column 'third rater'"):
+        read_exchanges(rows, "third rater")
