@@ -12,7 +12,7 @@ from ...ingest.corpora import read_coded
 from ...ingest.deidentify import deidentify
 from ...ingest.roles import assign_roles
 from ...ingest.sessions_table import read_sessions_table
-from ...ingest.tables import column_name, read_table
+from ...ingest.tables import column_name, keyword, read_table
 from ...schema.errors import InputError
 from ...schema.files import decode
 from ...schema.labels import TASK_LABELS, Role
@@ -25,8 +25,8 @@ _ROLES = dict.fromkeys(TASK_LABELS, Role.THERAPIST) | {"talk": Role.CLIENT}
 
 
 def label_set(cell: str) -> frozenset[str]:
-    """ "a; b" is two labels."""
-    return frozenset(filter(None, re.split(r"\s*[;|]\s*", cell.strip().casefold())))
+    """ "a; b" is two labels, and 1.0, from a column with gaps, is 1."""
+    return frozenset(filter(None, map(keyword, re.split("[;|]", cell))))
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from ...finetune.splits import Split
+from ...ingest.tables import keyword
 from ...schema.errors import SettingsError
 from ...schema.labels import Tier
 from ...schema.report import Report
@@ -125,10 +126,8 @@ def combine(specialist: SpecialistSystem, first: Coded, second: Coded, task: str
 def _answers(
     codes: Mapping[str, Code], tags: Mapping[str, Collection[str]] | None = None
 ) -> dict[str, Answer]:
-    several = {
-        task: Answer(frozenset(map(str.casefold, found))) for task, found in (tags or {}).items()
-    }
+    several = {task: Answer(frozenset(map(keyword, found))) for task, found in (tags or {}).items()}
     return several | {
-        task: Answer(frozenset([code.label.casefold()]), code.confidence, code.probabilities)
+        task: Answer(frozenset([keyword(code.label)]), code.confidence, code.probabilities)
         for task, code in codes.items()
     }

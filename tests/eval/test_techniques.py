@@ -215,3 +215,10 @@ def test_an_adapters_own_sessions_are_scored_only_on_request(adapter, tmp_path):
         seen, tmp_path, adapter=adapter, writer="transformers", include_seen=True
     )
     assert "figures flatter it" in results.notes[0]
+
+
+def test_a_numbered_label_is_the_same_however_a_spreadsheet_wrote_it(tmp_path, score):
+    rows = [["a", "therapist", "Go on.", "1"], ["a", "client", "I will not.", "-1"]]
+    data = save(tmp_path / "own.csv", ["session_id", "speaker", "text", "warmth"], rows)
+    results = score(data, ["session_id", "turn", "warmth"], [["a", 0, "1.0"], ["a", 1, "'-1"]])
+    assert results.tasks["warmth"].systems["theirs"].accuracy.value == 1
