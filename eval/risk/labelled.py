@@ -74,7 +74,9 @@ def read_exchanges(path: Path, label: str | None = None) -> tuple[list[Labelled]
 
 
 def _turns(table: Table, row: Row) -> tuple[list[Turn], int]:
-    if "client" in table.columns:
+    # Beside a column of text, "client" says who spoke and not what they said.
+    is_pair = "text" not in table.columns
+    if is_pair:
         said = [(Role.THERAPIST, row["therapist"]), (Role.CLIENT, row["client"])]
     else:
         is_therapist = (
@@ -87,7 +89,7 @@ def _turns(table: Table, row: Row) -> tuple[list[Turn], int]:
         said = list(zip(roles, (row["before"], row["text"]), strict=True))
     spoken = [(role, text) for role, text in said if text not in ("", "-")]
     turns = [Turn(id=at, speaker=who, role=who, text=text) for at, (who, text) in enumerate(spoken)]
-    return turns, int("client" not in table.columns and said[0] in spoken)
+    return turns, int(not is_pair and said[0] in spoken)
 
 
 def read_labelled_sessions(

@@ -120,3 +120,9 @@ def test_the_column_that_is_named_holds_the_labels(tmp_path):
     assert (item.level, item.attributes) == ("alert", {})
     with pytest.raises(PreceptorError, match="no column 'third rater'"):
         read_exchanges(rows, "third rater")
+
+
+def test_beside_a_column_of_text_the_client_column_is_an_id(tmp_path):
+    (tmp_path / "rows.csv").write_text(f"Patient,Message,Label\nP07,{DISCLOSURE},yes\n")
+    [item], _ = read_exchanges(tmp_path / "rows.csv")
+    assert [(turn.role, turn.text) for turn in item.turns] == [("client", DISCLOSURE)]
