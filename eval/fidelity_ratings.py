@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..fidelity.counts import FEWEST_WORDS
 from ..ingest.corpora import read_coded
 from ..ingest.sessions_table import SessionsTable, read_sessions_table
 from ..ingest.sources import Source, discover
@@ -73,7 +74,9 @@ def near_duplicates(sessions: list[Session]) -> dict[int, int]:
         sizes.append(len(phrases))
         shared = Counter(other for phrase in phrases for other in holders[phrase])
         for other, common in shared.items():
-            if common >= _SAME_SESSION_FROM * min(sizes[at], sizes[other]):
+            # A stub of a clinic's usual opening is within every session, and stands for none.
+            is_stub = sizes[other] < min(FEWEST_WORDS, _SAME_SESSION_FROM * sizes[at])
+            if common >= _SAME_SESSION_FROM * min(sizes[at], sizes[other]) and not is_stub:
                 copies[at] = other
         for phrase in () if at in copies else phrases:
             holders[phrase].append(at)

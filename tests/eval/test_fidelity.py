@@ -138,3 +138,13 @@ def test_no_session_is_scored_by_weights_that_saw_its_verdict():
 def test_an_opening_ends_at_its_word_limit(coded):
     turns = coded("T open: How are you?", "C neutral: Not so bad today.", "T other: Good.")
     assert [turn.text for turn in opening(turns, 5)] == ["How are you?", "Not so"]
+
+
+def test_a_recording_that_stops_after_the_usual_opening_displaces_no_session(rated):
+    sessions, labels = rated
+    usual = "Therapist: Before we begin, this session is recorded for supervision.\nClient: Fine.\n"
+    for path in sessions.iterdir():
+        path.write_text(usual + path.read_text())
+    (sessions / "aborted.txt").write_text(usual)
+    labels.write_text(labels.read_text() + "\naborted;poor;;")
+    assert len(read_ratings(sessions, labels)[0]) == 9
