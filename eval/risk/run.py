@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...ingest.sources import discover
-from ...ingest.tables import column_name
 from ...schema.errors import InputError
 from ...schema.session import Turn
 from ..output import listed
+from ..subgroups import subgroup_column
 from .labelled import Labelled, turns_of
 from .scoring import ConditionResult, score_condition
 from .trials import Screener, place_in_hosts, strip_punctuation, swap_speakers
@@ -68,7 +68,10 @@ def _subgroup_columns(items: Sequence[Labelled], by: Sequence[str]) -> list[str]
     for item in items:
         for column, value in item.attributes.items():
             values.setdefault(column, set()).add(value.casefold())
-    if absent := [column for column in by if column_name(column) not in values]:
-        raise InputError(f"--by {absent[0]}: the table has no values in that column.")
+    named = []
+    for typed in by:
+        if not (found := subgroup_column(typed, values.__contains__)):
+            raise InputError(f"--by {typed}: the table has no values in that column.")
+        named.append(found)
     most = min(_MOST_SUBGROUPS, len(items) // 2)
-    return [*map(column_name, by)] or [c for c, found in values.items() if 1 < len(found) <= most]
+    return named or [column for column, seen in values.items() if 1 < len(seen) <= most]

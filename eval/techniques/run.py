@@ -15,6 +15,7 @@ from ...schema.settings import WriterSettings
 from ...serving.models import choose_model
 from ...specialists.large import with_large
 from ...specialists.model import Specialist
+from ..subgroups import subgroup_column
 from .baselines import TFIDF, baselines
 from .cases import Case, prepare
 from .predictions import PredictionsFile
@@ -93,12 +94,16 @@ def _tasks(cases: Sequence[Case], settings: TechniqueSettings) -> list[str]:
 
 
 def _subgroup_columns(cases: Sequence[Case], settings: TechniqueSettings) -> list[str]:
-    columns = [column_name(column) for column in settings.by]
-    for column in columns:
-        if not any(case.attribute(column, at) for case in cases for at in range(len(case.labels))):
+    def has_values(column: str) -> bool:
+        return any(case.attribute(column, at) for case in cases for at in range(len(case.labels)))
+
+    columns = []
+    for typed in map(column_name, settings.by):
+        if not (column := subgroup_column(typed, has_values)):
             raise InputError(
-                f"--by {column}: neither the coded table nor --sessions has values in that column."
+                f"--by {typed}: neither the coded table nor --sessions has values in that column."
             )
+        columns.append(column)
     return list(dict.fromkeys([*columns, *_USUAL_SUBGROUPS]))
 
 

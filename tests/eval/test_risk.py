@@ -4,7 +4,7 @@ import pytest
 
 from preceptor.eval.risk import Screener, evaluate_risk
 from preceptor.eval.risk.labelled import Labelled, read_exchanges
-from preceptor.eval.risk.run import read_hosts
+from preceptor.eval.risk.run import _subgroup_columns, read_hosts
 from preceptor.eval.risk.scoring import score_condition
 from preceptor.eval.risk.trials import Finding, place_in_hosts, strip_punctuation, swap_speakers
 from preceptor.ingest.corpora import read_coded
@@ -126,3 +126,8 @@ def test_beside_a_column_of_text_the_client_column_is_an_id(tmp_path):
     (tmp_path / "rows.csv").write_text(f"Patient,Message,Label\nP07,{DISCLOSURE},yes\n")
     [item], _ = read_exchanges(tmp_path / "rows.csv")
     assert [(turn.role, turn.text) for turn in item.turns] == [("client", DISCLOSURE)]
+
+
+def test_a_subgroup_can_be_named_by_its_heading_in_the_sessions_table():
+    items = [Labelled("a", "alert", [], {"therapist_id": "Al", "age": "teen"})]
+    assert _subgroup_columns(items, ["Trainee", "Age"]) == ["therapist_id", "age"]

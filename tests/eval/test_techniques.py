@@ -222,3 +222,11 @@ def test_a_numbered_label_is_the_same_however_a_spreadsheet_wrote_it(tmp_path, s
     data = save(tmp_path / "own.csv", ["session_id", "speaker", "text", "warmth"], rows)
     results = score(data, ["session_id", "turn", "warmth"], [["a", 0, "1.0"], ["a", 1, "'-1"]])
     assert results.tasks["warmth"].systems["theirs"].accuracy.value == 1
+
+
+def test_a_subgroup_can_be_named_by_its_heading_in_the_sessions_table(data, score, tmp_path):
+    table = save(
+        tmp_path / "people.csv", ["session_id", "Age"], zip(TOPICS, [15, 15, 40, 40], strict=True)
+    )
+    results = score(data, HEADER, ROWS, sessions=table, by=["Age"])
+    assert [part.turns for part in results.tasks["behaviour"].subgroups[:2]] == [8, 8]
