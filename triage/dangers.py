@@ -46,6 +46,7 @@ _WORDINGS = {
         r"homicid|revenge|\bget(?:ting)? (?:back at|even|violent)"
         r"|\b(?:him|her|them) (?:dead|to die)|\bthoughts (?:of|about) violence|\bviolent thoughts"
         r"|\b(?:safe|danger) (?:with|around|from) you\b"
+        r"|\b(?:kill|murder|attack|assault)\w* your (?!(?:own )?self|pain)"
         rf"|\b(?:is|are) (?!any|some)(?:s?he|they|{_SOMEONE}) (?:safe|in danger)\b"
         rf"|\b(?:do|violent) to(?:wards?)? {_SOMEONE}|{_HARM_TO}(?: {_YOURSELF}{_OR}| ){_SOMEONE}"
     ),

@@ -48,6 +48,8 @@ def assessed(disclosures, questions, level="alert"):
         ("Do you have a plan to hurt him?", {"violence", "abuse"}),
         ("Would you really attack Marcus?", {"violence", "abuse"}),
         ("have you thought of harming your little boy", {"violence", "abuse"}),
+        ("Have you thought of killing your supervisor?", {"violence", "abuse"}),
+        ("have you thought of killing your self", SELF),
         ("Any homicidal thoughts?", {"violence", "abuse"}),
         ("Has he ever threatened to kill you?", {"abuse"}),
         ("Do you feel safe at home?", {"abuse"}),
