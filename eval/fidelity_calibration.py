@@ -36,7 +36,8 @@ def held_out_calibrations(
     for verdict in (True, False):
         if len({group for group, one in zip(groups, good, strict=True) if one is verdict}) < _FOLDS:
             raise InputError(
-                f"Refitting needs good and poor MI sessions from {_FOLDS} clients each. Rate more."
+                f"Refitting needs good and poor MI sessions from {_FOLDS} clients each, and "
+                "sessions that the bundled weights saw are scored only by refitting. Rate more."
             )
     calibrations = {}
     splitter = StratifiedGroupKFold(_FOLDS, shuffle=True, random_state=0)
