@@ -28,7 +28,7 @@ def find_headers(texts: Sequence[str]) -> dict[int, Line]:
     for at, label in labels.items():
         if at not in headers and label[-1:].isalnum() and is_name(label):
             is_role = len(label) > 4 and is_anonymous(label)
-            if is_role or (counts[label] >= max(2, len(texts) / 20) and _is_person(label)):
+            if is_role or (counts[label] >= max(2, len(texts) / 20) and is_person(label)):
                 headers[at] = Line(label, "", texts[at])
     bare = {at: match[1] for at, text in short.items() if (match := BARE_TIME.fullmatch(text))}
     if len(headers) >= len(bare) / 2:
@@ -43,7 +43,7 @@ def _timed(shape: re.Pattern[str], texts: dict[int, str]) -> dict[int, Line]:
     def is_header(name: str, gap: str) -> bool:
         # After one space, as copying from a page leaves it, "see you at 10:30" would pass too.
         if gap == " " or shape is _SHAPES[1]:
-            return is_name(name) and (is_anonymous(name) or (counts[name] > 1 and _is_person(name)))
+            return is_name(name) and (is_anonymous(name) or (counts[name] > 1 and is_person(name)))
         said = words(name)
         is_short = len(said) < 4 and FIRST_PERSON.isdisjoint(said) and not may_disclose(name)
         return counts[name] > 1 or is_name(name) or is_short
@@ -55,7 +55,7 @@ def _timed(shape: re.Pattern[str], texts: dict[int, str]) -> dict[int, Line]:
     }
 
 
-def _is_person(label: str) -> bool:
+def is_person(label: str) -> bool:
     """`Dana` and `Will Baker`, but not `Yeah` or `Exactly`."""
     sorts = [sort_of(fold(word)) for word in words(label)]
     return (

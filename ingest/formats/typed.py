@@ -5,20 +5,22 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..labels import ROLE_WORDS
 from ..speech import CLOCK, Transcript, Utterance, merge_runs, parse_seconds
-from .headers import BARE_TIME, find_headers
+from .headers import BARE_TIME, find_headers, is_person
 from .noscribe import is_noscribe, split_overlaps, without_header
-from .remarks import Numbered, first_turn, keep_heading
-from .speakers import Line, choose_speakers, cut_line
+from .remarks import Numbered, first_turn, keep_heading, may_disclose
+from .speakers import Line, choose_speakers, cut_line, is_name
 
 _ZOOM_HEADER = re.compile(r"\[([^\]]+)\] (\d\d:\d\d:\d\d)")
 _NOT_SPEECH = re.compile(
-    r"[^:]{1,60} (?:started|stopped) transcription|Transcribed by (?:https?://)?otter\.ai"
-    rf"|[#* ]*(?:Transcription|Meeting) ended after {CLOCK}.{{0,30}}"
+    r"Transcribed by (?:https?://)?otter\.ai"
+    rf"|[#* ]*(?:Transcription|Meeting) ended after {CLOCK}\W{{0,30}}"
     r"|\*?This editable transcript was computer generated.{0,120}"
     r"|[-=_*~]{3,}|Page \d+(?: of \d+)?|[\[(]?End of (?:transcript|session|recording)\.?[\])]?",
     re.I,
 )
+_SWITCHED = re.compile(r"([^:]{1,60}) (?:started|stopped) transcription", re.I)
 _GEMINI = re.compile(r"Gemini(?:['’]s| takes) notes|Notes by Gemini")
 _MEET = re.compile(r"Transcription ended after|Gemini['’]s notes|This editable transcript")
 _ROLE = "(?=[A-Z])(?i:therapist|counsell?or|client|patient)"
@@ -36,7 +38,7 @@ def parse_lines(numbered: Sequence[Numbered]) -> Transcript:
     lines = _unnumbered([(number, text.strip()) for number, text in numbered if text.strip()])
     lines = [(number, piece) for number, text in lines for piece in _turns_in(text)]
     whole = "\n".join(text for _, text in lines)
-    lines = [(number, text) for number, text in lines if not _NOT_SPEECH.fullmatch(text)]
+    lines = [(number, text) for number, text in lines if not _is_notice(text)]
     if is_noscribe(whole):
         return Transcript(merge_runs(split_overlaps(_parse(without_header(lines)).utterances)))
     if _MEET.search(whole):
@@ -44,6 +46,14 @@ def parse_lines(numbered: Sequence[Numbered]) -> Transcript:
     if sum(bool(_ZOOM_HEADER.fullmatch(text)) for _, text in lines) >= max(1, len(lines) / 5):
         return _parse_zoom_captions(lines)
     return _parse(lines)
+
+
+def _is_notice(text: str) -> bool:
+    """Teams puts a name, and nothing else, before "stopped transcription"."""
+    if not (match := _SWITCHED.fullmatch(text)):
+        return bool(_NOT_SPEECH.fullmatch(text))
+    is_named = is_name(match[1]) and (is_person(match[1]) or match[1].lower() in ROLE_WORDS)
+    return is_named and not cut_line(text).label and not may_disclose(text)
 
 
 def _unnumbered(lines: list[Numbered]) -> list[Numbered]:

@@ -308,3 +308,19 @@ def test_turns_above_a_word_table():
     for text in ("Week 4", "T: Thoughts of dying?", "C: Yes", "T: When?", "C: Every night"):
         document.tables[0]._element.addprevious(document.add_paragraph(text)._element)
     assert said(saved(document))[2:] == [("T", "When?"), ("C", "Every night"), *ROWS]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "I wanted to die when you stopped transcription",
+        "We stopped transcription",
+        "I started transcription",
+        "C - Dana stopped transcription",
+        "Meeting ended after 10:30 and I took them all",
+    ],
+)
+def test_speech_that_resembles_a_meetings_notice_is_kept(line):
+    turns = said(f"T: Hi\nC: Well\n{line}\nT: So\nC: No.\nReyes, Dana stopped transcription")
+    assert line.removeprefix("C - ") in " ".join(text for _, text in turns)
+    assert turns[-1] == ("C", "No.")
