@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from ..speech import CLOCK, Transcript, Utterance, in_time_order, merge_runs, parse_seconds
 from .noscribe import is_noscribe, split_overlaps
-from .remarks import Numbered, keep_heading
+from .remarks import Numbered, keep_disclosures, keep_heading, may_disclose
 from .speakers import choose_speakers, cut_line, is_name
 
 _TIMING = re.compile(rf"({CLOCK})(?: *[-–—]{{1,3}}> *|(?<=\.\d{{3}}),)({CLOCK})(?: +\w+:\S+)*")
@@ -37,7 +37,7 @@ def has_cues(lines: Sequence[Numbered]) -> bool:
 
 
 def parse_captions(lines: Sequence[Numbered]) -> Transcript:
-    cues, outside = _read_cues([(number, text.strip()) for number, text in lines])
+    cues, outside, comments = _read_cues([(number, text.strip()) for number, text in lines])
     if any(_VOICE.search(text) for cue in cues for text in cue.lines):
         transcript = Transcript([voice for cue in cues for voice in _voices(cue)])
     elif _names_stand_alone(cues):
@@ -48,13 +48,19 @@ def parse_captions(lines: Sequence[Numbered]) -> Transcript:
         transcript.utterances = list(split_overlaps(map(_doubt_start, transcript.utterances)))
     transcript.utterances = merge_runs(in_time_order(transcript.utterances))
     keep_heading(transcript, outside)
+    # Every file has a header block, which is worth no notice.
+    notes = [(number, text) for number, texts in comments if may_disclose(text := " ".join(texts))]
+    keep_disclosures(transcript, notes, "The captions' comments were")
     return transcript
 
 
-def _read_cues(lines: Sequence[Numbered]) -> tuple[list[_Cue], list[Numbered]]:
+def _read_cues(
+    lines: Sequence[Numbered],
+) -> tuple[list[_Cue], list[Numbered], list[tuple[int, list[str]]]]:
     """Text that a stray blank line has cut off from its cue still belongs to that cue."""
     cues: list[_Cue] = []
     outside: list[Numbered] = []
+    comments: list[tuple[int, list[str]]] = []
     follows_blank, in_comment, numbered = True, False, False
     is_vtt = any(text.startswith("WEBVTT") for _, text in lines[:20])
     for (number, text), (_, following) in itertools.pairwise([*lines, (0, "")]):
@@ -62,6 +68,10 @@ def _read_cues(lines: Sequence[Numbered]) -> tuple[list[_Cue], list[Numbered]]:
             cues.append(_Cue(number, (timing[1], timing[2])))
             in_comment = False
         elif not text or in_comment or (is_vtt and follows_blank and _NOT_CUE.match(text)):
+            if text and not in_comment:
+                comments.append((number, [text.removeprefix("NOTE")]))
+            elif text:
+                comments[-1][1].append(text)
             in_comment = bool(text)
         elif _TIMING.fullmatch(following) and _is_cue_id(text, follows_blank, numbered, cues):
             numbered = text.isdigit()
@@ -70,7 +80,7 @@ def _read_cues(lines: Sequence[Numbered]) -> tuple[list[_Cue], list[Numbered]]:
         else:
             outside.append((number, text))
         follows_blank = not text
-    return cues, outside
+    return cues, outside, comments
 
 
 def _is_cue_id(text: str, follows_blank: bool, numbered: bool, cues: Sequence[_Cue]) -> bool:

@@ -324,3 +324,10 @@ def test_speech_that_resembles_a_meetings_notice_is_kept(line):
     turns = said(f"T: Hi\nC: Well\n{line}\nT: So\nC: No.\nReyes, Dana stopped transcription")
     assert line.removeprefix("C - ") in " ".join(text for _, text in turns)
     assert turns[-1] == ("C", "No.")
+
+
+@pytest.mark.parametrize("opening", ["NOTE ", "NOTE\n"])
+def test_a_vtt_comment_is_kept_if_it_tells_of_risk(opening):
+    comments = f"NOTE checked\n\n{opening}Overdose\nlast week\n\n"
+    content = f"WEBVTT\n\n{cues(f'T: {ASK}')}{comments}{cues(f'C: {TELL}')}"
+    assert said(content, "a.vtt") == [*ROWS[:2], ("Unknown", NOTE)]
