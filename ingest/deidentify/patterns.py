@@ -40,9 +40,12 @@ _SPELLING = re.compile(r"\b(?:name|surname|spell\w*|spelt)\b", re.I)
 # An amount is never an identifier: "I took 100 200 mg tablets".
 _AMOUNT = re.compile(
     r"\s*(?:mg|mcg|ml|milli|micro|gram|units?\b|pills|tablets|calories|steps|dollars|pounds|euros"
-    r"|bucks|times\b|of (?:them|those|my|the)\b)",
+    r"|bucks|times\b)",
     re.I,
 )
+# These follow amounts and phone numbers alike, so the number's own shape decides.
+_MAYBE_AMOUNT = re.compile(r",\d|\s*of (?:them|those|my|the)\b", re.I)
+_DIALLED = re.compile(r"\d{5}|\d{3}[1-9]|\b0\d|\d{3}[).-] ?\d{3}[.-]|\b(?:oh?|zero)\b", re.I)
 _HELPLINE = re.compile(r"1?800(?:2738255|7997233|6624357|7848669)")
 _COUNTING = re.compile(r"one\W+two\W+three\W+four|five\W+four\W+three\W+two|1 2 3 4|5 4 3 2", re.I)
 _DIALLING_CODES = r"(?:\+\d{1,3}[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?"
@@ -87,7 +90,7 @@ _PATTERNS = {
     ),
     Kind.PHONE: (
         r"\b(?!\d\d0, \d\d0)\d{3}(?:, |/)\d{3}(?:, |[/-])\d{4}\b",
-        rf"(?<![\w$£€])(?<!\d[.,]){_DIALLING_CODES}\d(?:(?:[ .-]| - )?\d){{5,18}}\b(?![.,]\d)",
+        rf"(?<![\w$£€])(?<!\d\.){_DIALLING_CODES}\d(?:(?:[ .-]| - )?\d){{5,18}}\b(?!\.\d)",
         rf"\b{_DIGIT}(?:[ ,-]+(?:{_DIGIT}|hundred)\b){{6,}}",
     ),
     Kind.ADDRESS: (
@@ -111,10 +114,15 @@ def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
     for kind, pattern in _SHAPES:
         for match in pattern.finditer(text):
             start, end = match.span("it" if "it" in pattern.groupindex else 0)
-            is_amount = kind in (Kind.PHONE, Kind.ID) and _AMOUNT.match(text, end)
+            is_amount = kind in (Kind.PHONE, Kind.ID) and _is_amount(text, start, end)
             is_amount = is_amount or (kind is Kind.ADDRESS and _is_count(match))
             if not is_amount and (kind is not Kind.PHONE or _is_phone(match[0])):
                 yield Found(start, end, kind)
+
+
+def _is_amount(text: str, start: int, end: int) -> bool:
+    is_likely = _MAYBE_AMOUNT.match(text, end) and not _DIALLED.search(text[start:end])
+    return bool(is_likely or _AMOUNT.match(text, end))
 
 
 def _is_count(address: re.Match[str]) -> bool:

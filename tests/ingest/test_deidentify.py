@@ -184,3 +184,20 @@ def test_a_name_in_italics():
 def test_a_drug_stays_without_a_verb_of_taking(drug):
     text = f"There's enough {drug} at home, since I went 300, 600, 1200 on it."
     assert cleaned(text) == [text]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It's 312-555-0148,2 is the extension.", "It's [PHONE_1],2 is the extension."),
+        ("Try 07700900123,07700900456.", "Try [PHONE_1],[PHONE_2]."),
+        ("It's the 555-0148 of the clinic.", "It's the [PHONE_1] of the clinic."),
+        ("Use 312-555-0148 of the two.", "Use [PHONE_1] of the two."),
+        ("I went 25 50 75 100 of the blue ones.", None),
+        ("It was 125-1250 of the blue ones.", None),
+        ("It went 37 75 112,5 mg.", None),
+        ("I owe 1,250,000-1,375,500.", None),
+    ],
+)
+def test_a_phone_number_is_no_amount_for_what_follows_it(text, expected):
+    assert cleaned(text) == [expected or text]
