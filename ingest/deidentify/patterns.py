@@ -49,6 +49,11 @@ _DIALLED = re.compile(r"\d{5}|\d{3}[1-9]|\b0\d|\d{3}[).-] ?\d{3}[.-]|\b(?:oh?|ze
 _HELPLINE = re.compile(r"1?800(?:2738255|7997233|6624357|7848669)")
 _COUNTING = re.compile(r"one\W+two\W+three\W+four|five\W+four\W+three\W+two|1 2 3 4|5 4 3 2", re.I)
 _DIALLING_CODES = r"(?:\+\d{1,3}[ .-]?)?(?:\(\d{1,5}\)[ .-]?)?"
+_PHONE_CUE = re.compile(
+    r"\b(?:call(?:ed|ing)?|ring|rang|dial\w*|text(?:ed)?|\w*phoned?|tel|cell|mobile|number|reach)"
+    r"(?: is| was|['’]s| me| us|(?: \w+){0,3} (?:on|at))?\W{1,3}$",
+    re.I,
+)
 _NUMBER_CUE = (
     r"\b(?:mrn|ssn|nhs|social(?: security)?|record|chart|patient|client|member|policy|account|case"
     r"|insurance|medicare|medicaid|passport|licen[sc]e|reference|hospital|id|plate)"
@@ -116,7 +121,8 @@ def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
             start, end = match.span("it" if "it" in pattern.groupindex else 0)
             is_amount = kind in (Kind.PHONE, Kind.ID) and _is_amount(text, start, end)
             is_amount = is_amount or (kind is Kind.ADDRESS and _is_count(match))
-            if not is_amount and (kind is not Kind.PHONE or _is_phone(match[0])):
+            lead = f"{turn_before[-60:]} {text[max(0, start - 60) : start]}"
+            if not is_amount and (kind is not Kind.PHONE or _is_phone(match[0], lead)):
                 yield Found(start, end, kind)
 
 
@@ -162,7 +168,7 @@ def _birth_dates(text: str, asked: bool) -> Iterator[Found]:
         yield Found(*year.span("it"), Kind.DATE)
 
 
-def _is_phone(said: str) -> bool:
+def _is_phone(said: str, lead: str) -> bool:
     """Not a helpline, a count, a date, a round sum, or a range such as 1500-2000."""
     groups = re.findall(r"\d+", said)
     digits = "".join(groups)
@@ -170,6 +176,8 @@ def _is_phone(said: str) -> bool:
         return False
     if not digits:
         return len(set(re.findall(r"\w+", said.lower()))) > 2
+    if re.fullmatch(r"\d{3}\D*\d{4}", said) and _PHONE_CUE.search(lead):
+        return True
     is_range = len(groups) > 1 and all(re.fullmatch(r"\d*0|(?:19|20)\d\d", one) for one in groups)
     is_quantity = is_range or digits.endswith("000") or max(map(len, groups)) < 3
     return len(digits) >= (10 if is_quantity else 7)

@@ -201,3 +201,12 @@ def test_a_drug_stays_without_a_verb_of_taking(drug):
 )
 def test_a_phone_number_is_no_amount_for_what_follows_it(text, expected):
     assert cleaned(text) == [expected or text]
+
+
+@pytest.mark.parametrize("number", ["555-2000", "550 2010", "5552000"])
+def test_a_round_phone_number_after_a_cue(number):
+    for cue in ("Call", "My number is", "Ring my sister on", "Tel:"):
+        assert cleaned(f"{cue} {number}.") == [f"{cue} [PHONE_1]."]
+    assert cleaned("What's your number?", f"{number}.")[1] == "[PHONE_1]."
+    amounts = ["Call it 500-1000.", "The number was 500-1000 mg.", "I eat 800-1000."]
+    assert cleaned(*amounts) == amounts
