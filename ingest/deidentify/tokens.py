@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from . import vocabulary as known
-from .lexicon import Sort, fold, sort_of
+from .lexicon import Sort, fold, listed, sort_of
 
 _WORD = re.compile(r"(?<![\w'’])['‘_]*([^\W\d_]+(?:['’][^\W\d_]+)*)(?!_*[^\W_])")
 _ENDING = re.compile(r"['’](?:s|ll|d)$", re.I)
@@ -64,12 +64,15 @@ class Words:
 
     def __init__(self, text: str) -> None:
         self.tokens: list[Token] = []
-        end = 0
+        end, has_lower_case = 0, not text.isupper()
         for match in _WORD.finditer(text):
             word = _ENDING.sub("", match[1])
             gap, key, before = text[end : match.start(1)], fold(word), self[len(self.tokens) - 1]
             if gap == ". " and (before.key in known.TITLES | {"st"} or _is_initial(before)):
                 gap = " "
+            is_given = (
+                has_lower_case and key in listed("frequent_given") and key not in known.SHOUTED
+            )
             self.tokens.append(
                 Token(
                     key,
@@ -77,7 +80,8 @@ class Words:
                     match.start(1),
                     match.start(1) + len(word),
                     gap if end else ".",
-                    capital=word[0].isupper() and (len(word) == 1 or not word.isupper()),
+                    capital=word[0].isupper()
+                    and (len(word) == 1 or is_given or not word.isupper()),
                     opens=not end or bool(_SENTENCE_BREAK.search(gap)),
                     possessive=word != match[1],
                 )

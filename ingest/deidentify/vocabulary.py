@@ -52,6 +52,11 @@ homer iris ivy jasmine jasper jay jimmy john josh lance laurel lea lee lilly lil
 martin mason matt mike myrtle noel opal patsy patty peter randy rick robin roger rosemary ruby sally
 sandy terry tom tony troy victor viola violet warren smith wade phoenix china japan
 """)
+# Given names whose capitals more likely mean stress, a drink, a drug or an abbreviation.
+SHOUTED = _words("""
+will may hope faith joy grace charity rob sue brain dick junior miles summer autumn august rocky
+art ed al brandy sherry margarita crystal candy
+""")
 # Capitalised, or missing from the dictionary, and no one's name.
 HARMLESS = _words("""
 monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays

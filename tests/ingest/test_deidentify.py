@@ -210,3 +210,15 @@ def test_a_round_phone_number_after_a_cue(number):
     assert cleaned("What's your number?", f"{number}.")[1] == "[PHONE_1]."
     amounts = ["Call it 500-1000.", "The number was 500-1000 mg.", "I eat 800-1000."]
     assert cleaned(*amounts) == amounts
+
+
+def test_a_name_in_capitals():
+    for text in ("It was {}.", "{} said I lied.", "I'll kill {} tonight."):
+        for name in ("MARK", "BILL SMITH"):
+            assert cleaned(text.format(name)) == [text.format("[NAME_1]")]
+    stressed = [
+        "I WILL do it, I have lost HOPE.",
+        "I think ED is back, and ART made me sick.",
+        "I had BRANDY and CRYSTAL, and it left a MARK.",
+    ]
+    assert cleaned(*stressed) == stressed
