@@ -7,8 +7,9 @@ from enum import StrEnum
 from . import vocabulary as known
 from .lexicon import Sort, fold, listed, sort_of
 
-_WORD = re.compile(r"(?<![\w'’])['‘_]*([^\W\d_]+(?:['’][^\W\d_]+)*)(?!_*[^\W_])")
+_WORD = re.compile(r"(?<![\w'’])['‘_]*([^\W\d_]+(?:['’][^\W\d_]+)*)(_?\d+)?(?!_*[^\W_])")
 _ENDING = re.compile(r"['’](?:s|ll|d)$", re.I)
+_NUMBERED = known.MONTHS | known.STREET_NAMES | known.SHOUTED
 _SENTENCE_BREAK = re.compile(r"[.?!…:\"“—\[\]]|-\s|\s-")
 
 
@@ -68,6 +69,8 @@ class Words:
         for match in _WORD.finditer(text):
             word = _ENDING.sub("", match[1])
             gap, key, before = text[end : match.start(1)], fold(word), self[len(self.tokens) - 1]
+            if match[2] and (key not in listed("frequent_given") or key in _NUMBERED):
+                continue  # PHQ9 and B12 are codes, but Sarah1 is Sarah
             if gap == ". " and (before.key in known.TITLES | {"st"} or _is_initial(before)):
                 gap = " "
             is_given = (

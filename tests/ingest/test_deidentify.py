@@ -222,3 +222,11 @@ def test_a_name_in_capitals():
         "I had BRANDY and CRYSTAL, and it left a MARK.",
     ]
     assert cleaned(*stressed) == stressed
+
+
+def test_a_name_with_a_digit():
+    assert cleaned("I saw Sarah1, Mark2 and sarah_3.") == [
+        "I saw [NAME_1]1, [NAME_2]2 and [NAME_1]_3."
+    ]
+    codes = "My PHQ9 on June4, Week2: B12, Type1, Covid19, Sertraline50, Molly2, Zentrova20."
+    assert cleaned(codes) == [codes]
