@@ -15,6 +15,8 @@ _NAMING = re.compile(
 _MAYBE_NAMING = re.compile(
     r"\b(?:call (?:me|you|him|her)|called|i'm|i am|this is|thank you|morning)$"
 )
+# Of pairs of letters, those with a J are people and not clinical terms. MJ, OJ and JD are taken.
+_INITIALS = re.compile(r"(?!mj|oj|jd)(?:[a-z]j|j[^aeiouy])")
 _SUBJECTS = frozenset({"i", "you", "he", "she", "it", "we", "they", "that", "this", "there"})
 _DETERMINERS = frozenset("a an the my your his her our their no any some of little much".split())
 _CLAUSE_OPENERS = frozenset({"will", "may", "hope"})
@@ -37,7 +39,8 @@ def find_again(words: Words, seen: Mapping[str, Kind]) -> None:
     for at, token in enumerate(words.tokens):
         if token.kind or token.key not in seen or not may_be_name(words, at):
             continue
-        if token.sort is not Sort.WORD or token.marked or _acts_as_person(words, at):
+        is_plain = token.sort is not Sort.WORD or token.marked or _INITIALS.fullmatch(token.key)
+        if is_plain or _acts_as_person(words, at):
             token.kind = seen[token.key]
 
 
@@ -67,6 +70,12 @@ def _is_name(words: Words, at: int) -> bool:
         return False
     if words[at - 1].key in known.TITLES and token.joined:
         return token.capital or is_personal(token.key) or token.key not in listed("common")
+    if _INITIALS.fullmatch(token.key):
+        is_subject = words[at + 1].key in known.VERBS and words[at - 1].key not in _DETERMINERS
+        is_object = token.joined and words[at - 1].key in _BEFORE_PEOPLE
+        return is_subject or is_object or _is_introduced(words, at) or _acts_as_person(words, at)
+    if len(token.key) == 2 and words.before(at, 2) == "name is" and not is_everyday(token.key):
+        return True
     if token.sort is Sort.WORD:
         return _is_word_as_name(words, at)
     is_listed = token.capital and is_personal(token.key) and len(token.key) > 3

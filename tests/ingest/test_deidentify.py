@@ -230,3 +230,18 @@ def test_a_name_with_a_digit():
     ]
     codes = "My PHQ9 on June4, Week2: B12, Type1, Covid19, Sertraline50, Molly2, Zentrova20."
     assert cleaned(codes) == [codes]
+
+
+def test_initials_that_stand_for_a_person():
+    for text in ("My brother {} left.", "{} said so.", "I told {}.", "I live with {}."):
+        assert cleaned(text.format("TJ")) == [text.format("[NAME_1]")]
+    assert cleaned("His name is KC.", "Hi DJ.", "I blame DJ.")[::2] == [
+        "His name is [NAME_1].",
+        "I blame [NAME_2].",
+    ]
+    others = [
+        "The DJ said so, and I want to DJ.",
+        "AA says so, I told HR, and my GP said CBT.",
+        "My brother OD'd. I took them with JD, then with OJ, and MJ made it worse.",
+    ]
+    assert cleaned(*others) == others
