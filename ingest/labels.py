@@ -28,6 +28,7 @@ _PAIRS = (
     *(("d", "p"), ("co", "c"), ("q", "a"), ("ellie", "participant"), ("assistant", "user")),
 )
 _INITIALS = {Role.THERAPIST: {"t", "c", "co", "p", "i", "d"}, Role.CLIENT: {"c", "p"}}
+_SHORTENED = frozenset({"t", "c", "p", "co", "couns", "cli"})
 _RELATIVES = frozenset(
     "mother father mum mom dad parent wife husband partner spouse son daughter child sister "
     "brother carer friend".split()
@@ -71,6 +72,13 @@ def label_roles(labels: Iterable[str]) -> dict[str, Role]:
         for label, stem in stems.items()
         if stem in ("pt", "cl", "clt", "th", "ther") and not label.isupper()
     } | _paired(set(stems.values()), set(roles.values()))
+    for label, stem in stems.items():
+        # A typist who began with Counsellor goes on with Co. CO could be someone's initials.
+        whole = {
+            roles[other] for other in stems if other != label and stems[other].startswith(stem)
+        }
+        if stem in _SHORTENED and label.istitle() and len(whole) == 1:
+            by_stem.setdefault(stem, whole.pop())
     return {
         label: by_stem.get(stems[label], role) if role is Role.UNKNOWN else role
         for label, role in roles.items()

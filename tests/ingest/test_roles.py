@@ -141,3 +141,11 @@ def test_a_foreign_passage_in_an_english_session_is_found():
 )
 def test_one_short_foreign_sentence_is_found(text, is_foreign):
     assert bool(foreign_turns(session(("B", text)).turns)) == is_foreign
+
+
+def test_a_short_form_of_a_stated_role_has_that_role():
+    assert roles("Counsellor|Client|Co") == roles("Counselor|Sam|Co") == "tct"
+    assert roles("Counsellor|Client|Couns") == roles("Therapist|Client|T") == "tct"
+    assert roles("Patient|Therapist|P") == "ctc"
+    assert roles("Counsellor|Client|CO") == roles("Counsellor|Client|C") == "tco"
+    assert roles("Therapist|Patient|Pat") == "tco"
