@@ -28,7 +28,7 @@ _PAIRS = (
     *(("d", "p"), ("co", "c"), ("q", "a"), ("ellie", "participant"), ("assistant", "user")),
 )
 _INITIALS = {Role.THERAPIST: {"t", "c", "co", "p", "i", "d"}, Role.CLIENT: {"c", "p"}}
-_SHORTENED = frozenset({"t", "c", "p", "co", "couns", "cli"})
+_SHORTENED = frozenset({"t", "c", "co", "couns", "cli"})
 _RELATIVES = frozenset(
     "mother father mum mom dad parent wife husband partner spouse son daughter child sister "
     "brother carer friend".split()

@@ -146,6 +146,10 @@ def test_one_short_foreign_sentence_is_found(text, is_foreign):
 def test_a_short_form_of_a_stated_role_has_that_role():
     assert roles("Counsellor|Client|Co") == roles("Counselor|Sam|Co") == "tct"
     assert roles("Counsellor|Client|Couns") == roles("Therapist|Client|T") == "tct"
-    assert roles("Patient|Therapist|P") == "ctc"
+    assert roles("Client|Therapist|C") == "ctc"
     assert roles("Counsellor|Client|CO") == roles("Counsellor|Client|C") == "tco"
     assert roles("Therapist|Patient|Pat") == "tco"
+
+
+def test_a_p_beside_both_roles_could_be_a_parent():
+    assert roles("Psychologist|Client|P") == "tco"
