@@ -8,7 +8,7 @@ from ...schema.text import words
 from ..deidentify.lexicon import Sort, fold, sort_of
 from ..labels import is_anonymous
 from ..speech import CLOCK, parse_seconds
-from .remarks import FIRST_PERSON, may_disclose
+from .remarks import FIRST_PERSON, Numbered, may_disclose
 from .speakers import Line, is_name
 
 BARE_TIME = re.compile(rf"[#* ]*({CLOCK})[* ]*(?:\{{#.*\}})?")
@@ -17,6 +17,9 @@ _TIME = rf"[\[(]?(?P<time>{CLOCK})[\])]?"
 _GAP = r"(?P<gap>\s+(?:[-–|•] )?)"
 _SHAPES = re.compile(_NAME + _GAP + _TIME), re.compile(_TIME + _GAP + _NAME)
 _LONGEST = 120
+_WORDED = re.compile(
+    rf"(?:([^:]{{1,60}}?) )??(?:(\d+) hours? )?(\d+) minutes?(?: (\d+) seconds?)? ?(?:{CLOCK})?"
+)
 
 
 def find_headers(texts: Sequence[str]) -> dict[int, Line]:
@@ -34,6 +37,21 @@ def find_headers(texts: Sequence[str]) -> dict[int, Line]:
     if len(headers) >= len(bare) / 2:
         headers |= {at: Line("", "", "", parse_seconds(stamp)) for at, stamp in bare.items()}
     return headers
+
+
+def with_clock_times(lines: list[Numbered]) -> list[Numbered]:
+    """The Teams pane words each time for screen readers, under the name or after it, or both."""
+    matches = [_WORDED.fullmatch(text) for _, text in lines]
+    if sum(bool(match and match[4]) for match in matches) < 2:
+        return lines
+    texts = ["", *(text for _, text in lines), ""]
+    for at, match in enumerate(matches, start=1):
+        name = (match[1] or texts[at - 1]) if match else ""
+        if match and ":" not in name and is_name(name) and is_person(name):
+            is_repeat = texts[at - 2] == match[1] or BARE_TIME.fullmatch(texts[at + 1])
+            clock = ":".join(match.groups("0")[1:])
+            texts[at] = "" if is_repeat else f"{match[1] or ''}  {clock}".strip()
+    return [(number, text) for (number, _), text in zip(lines, texts[1:-1], strict=True) if text]
 
 
 def _timed(shape: re.Pattern[str], texts: dict[int, str]) -> dict[int, Line]:

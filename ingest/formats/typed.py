@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ..labels import ROLE_WORDS
 from ..speech import CLOCK, Transcript, Utterance, merge_runs, parse_seconds
-from .headers import BARE_TIME, find_headers, is_person
+from .headers import BARE_TIME, find_headers, is_person, with_clock_times
 from .noscribe import is_noscribe, split_overlaps, without_header
 from .remarks import Numbered, first_turn, keep_heading, may_disclose
 from .speakers import Line, choose_speakers, cut_line, is_name
@@ -36,7 +36,9 @@ _LINE_NUMBER = re.compile(r"(\d{1,5})[.)]?\s+")
 def parse_lines(numbered: Sequence[Numbered]) -> Transcript:
     """Speakers are empty if no line names one."""
     lines = _unnumbered([(number, text.strip()) for number, text in numbered if text.strip()])
-    lines = [(number, piece) for number, text in lines for piece in _turns_in(text)]
+    lines = [
+        (number, piece) for number, text in with_clock_times(lines) for piece in _turns_in(text)
+    ]
     whole = "\n".join(text for _, text in lines)
     lines = [(number, text) for number, text in lines if not _is_notice(text)]
     if is_noscribe(whole):

@@ -331,3 +331,19 @@ def test_a_vtt_comment_is_kept_if_it_tells_of_risk(opening):
     comments = f"NOTE checked\n\n{opening}Overdose\nlast week\n\n"
     content = f"WEBVTT\n\n{cues(f'T: {ASK}')}{comments}{cues(f'C: {TELL}')}"
     assert said(content, "a.vtt") == [*ROWS[:2], ("Unknown", NOTE)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["{0}\n{1}", "{0} {1}", "{0}\n{1}\n{2}", "{0}\n{1}{2}\n{0} {1}"],
+)
+def test_text_copied_from_the_teams_pane(header):
+    rows = [
+        ("Dana Reyes", "0 minutes 3 seconds", "0:03", ASK),
+        ("Sam Okoro", "0 minutes 9 seconds", "0:09", TELL),
+        ("Dana Reyes", "1 minute 1 second", "1:01", "How long?"),
+        ("Sam Okoro", "1 hour 2 minutes", "1:02:00", "5 minutes 3 seconds"),
+    ]
+    turns = read("\n".join(f"{header}\n{{3}}".format(*row) for row in rows)).turns
+    assert [(turn.speaker, turn.text) for turn in turns] == [(row[0], row[3]) for row in rows]
+    assert [turn.start for turn in turns] == [3, 9, 61, 3720]
