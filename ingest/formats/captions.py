@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from ..speech import CLOCK, Transcript, Utterance, in_time_order, merge_runs, parse_seconds
 from .noscribe import is_noscribe, split_overlaps
 from .remarks import Numbered, keep_disclosures, keep_heading, may_disclose
-from .speakers import choose_speakers, cut_line, is_name
+from .speakers import choose_speakers, cut_lines, is_name
 
 _TIMING = re.compile(rf"({CLOCK})(?: *[-–—]{{1,3}}> *|(?<=\.\d{{3}}),)({CLOCK})(?: +\w+:\S+)*")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?(?:\s+/*([^<>]*))?>")
@@ -116,7 +116,7 @@ def _old_teams_turn(cue: _Cue) -> Utterance:
 def _from_labels(cues: Sequence[_Cue]) -> Transcript:
     """Speakers from `Name:` in the text, or failing that from the marks for a change of voice."""
     texts = [(cue, at, _plain(text)) for cue in cues for at, text in enumerate(cue.lines)]
-    lines = [cut_line(text) for _, _, text in texts]
+    lines = cut_lines([text for _, _, text in texts])
     speakers = choose_speakers(lines)
     if not speakers and any(_CHANGE.match(text) for _, _, text in texts):
         return _alternate([(cue, text) for cue, _, text in texts])

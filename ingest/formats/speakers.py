@@ -24,6 +24,7 @@ _LABELLED = re.compile(
 )
 # "Sam (crying)", but not "Sam (he/him)".
 _REMARK = re.compile(r"(.+?)(?: ?[(\[]([A-Za-z][^/()\[\]]*)[)\]]|, ([a-z]+(?:ing|ly)))")
+_GLUED_NUMBER = re.compile(r"(?<=[^\W\d])\d+$")
 _DASHED = re.compile(r"(?P<label>[^\W\d]+(?: ?\d+)?)(?: ?[-–—] | > )\s*")
 _ROLE = r"(?=[A-Z])(?i:therapist|counsell?or|client|patient|th|cl|[tcp])"
 # A slip of the finger, or a style without the colon: `C; no`, `(Client) no`, `CLIENT I said no`.
@@ -80,6 +81,17 @@ def cut_line(text: str) -> Line:
         return Line(label, speech, whole)
     start, end = (parse_seconds((stamp or "").strip("#")) for stamp in times.groups())
     return Line(label, speech, whole, start, end)
+
+
+def cut_lines(texts: Sequence[str]) -> list[Line]:
+    """`C2:20 pills` holds no time where `C2`, or `C1`, is a label on another line."""
+    lines = [cut_line(text) for text in texts]
+    labels = {_GLUED_NUMBER.sub("#", line.label) for line in lines if line.label}
+    for at, text in enumerate(texts):
+        spaced, count = re.subn(r"([^\W\d] ?\d+):(?=\d)", r"\1: ", text, count=1)
+        if count and _GLUED_NUMBER.sub("#", (line := cut_line(spaced)).label) in labels:
+            lines[at] = line if line.label != lines[at].label else lines[at]
+    return lines
 
 
 def choose_speakers(lines: Sequence[Line]) -> dict[str, str]:

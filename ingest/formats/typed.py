@@ -10,7 +10,7 @@ from ..speech import CLOCK, Transcript, Utterance, merge_runs, parse_seconds
 from .headers import BARE_TIME, find_headers, is_person, with_clock_times
 from .noscribe import is_noscribe, split_overlaps, without_header
 from .remarks import Numbered, first_turn, keep_heading, may_disclose
-from .speakers import Line, choose_speakers, cut_line, is_name
+from .speakers import Line, choose_speakers, cut_line, cut_lines, is_name
 
 _ZOOM_HEADER = re.compile(r"\[([^\]]+)\] (\d\d:\d\d:\d\d)")
 _NOT_SPEECH = re.compile(
@@ -83,7 +83,7 @@ def _turns_in(text: str) -> Iterator[str]:
 
 def _parse(numbered: Sequence[Numbered]) -> Transcript:
     texts = [text for _, text in numbered]
-    lines = _cut_lines(texts)
+    lines = _cut_typed(texts)
     speakers = choose_speakers(lines)
     headers = find_headers(texts)
     is_export = len(headers) > sum(line.label in speakers for line in lines)
@@ -101,8 +101,8 @@ def _parse(numbered: Sequence[Numbered]) -> Transcript:
     return transcript
 
 
-def _cut_lines(texts: Sequence[str]) -> list[Line]:
-    lines = [cut_line(text) for text in texts]
+def _cut_typed(texts: Sequence[str]) -> list[Line]:
+    lines = cut_lines(texts)
     timed = [at for at, line in enumerate(lines) if line.start is not None]
     # The only time in a file, unless it opens the file, is one that somebody said.
     for at in filter(None, timed):

@@ -347,3 +347,11 @@ def test_text_copied_from_the_teams_pane(header):
     turns = read("\n".join(f"{header}\n{{3}}".format(*row) for row in rows)).turns
     assert [(turn.speaker, turn.text) for turn in turns] == [(row[0], row[3]) for row in rows]
     assert [turn.start for turn in turns] == [3, 9, 61, 3720]
+
+
+def test_a_number_straight_after_a_numbered_label():
+    couple = ("T: Hi", "C1: Hi", "C2: Hello", "T: How many?", "C2:20 pills", "T: At 2:20?")
+    for content in ("\n".join(couple), cues(*couple)):
+        assert said(content)[-2:] == [("C2", "20 pills"), ("T", "At 2:20?")]
+    assert said("T1: Hi\nC1: Hi\nT2: How many?\nC2:20 pills")[-1] == ("C", "20 pills")
+    assert said("T: Hi\nC: I read\nJohn 3:16 again")[-1] == ("C", "I read John 3:16 again")
