@@ -31,6 +31,8 @@ _FILE_ENDING = re.compile(
     r"(?:(?<=\d)_p|(?<=\d)_transcript)?(?:\.(?:[ct]sv|txt|md|docx|xlsx|json|vtt|srt|wav|mp[34]|m4a))?$"
 )
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([./-])(\d{1,2})\2(\d{4}|\d\d)")
+# The day of the week, and the last letter of "Sept".
+_UNREAD = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=sep)t\b", re.I)
 _WORDED_DATES = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%d %b %y", "%Y %m %d", "%Y%m%d")
 
 
@@ -151,7 +153,7 @@ def _day_first(cells: Iterable[str]) -> bool | None:
 
 
 def _iso_date(cell: str, day_first: bool | None, place: str) -> str:
-    plain = re.sub(r"[T ]\d+:\d\d.*", "", cell)
+    plain = _UNREAD.sub("", re.sub(r"[T ]\d+:\d\d.*", "", cell))
     if 20_000 < (serial := parse_number(plain) or 0) < 80_000:  # a spreadsheet's count of days
         return (datetime.date(1899, 12, 30) + datetime.timedelta(int(serial))).isoformat()
     patterns = _WORDED_DATES

@@ -154,3 +154,12 @@ def test_a_withdrawal_of_consent_is_not_passed_over(saved):
     assert read_sessions_table(saved("session_id,consent,Consent date\na,yes,\n")).consents("a")
     with pytest.raises(InputError, match="consent_withdrawn may record consent"):
         read_sessions_table(saved("session_id,consent,Consent date,Consent withdrawn\na,yes,,yes"))
+
+
+@pytest.mark.parametrize(
+    "date",
+    ["4 Sept 2026", "Sept. 4th, 2026", "Friday, September 4, 2026", "Fri 4 Sep 26", "4-SEPT-26"],
+)
+def test_a_date_in_words(saved, date):
+    table = read_sessions_table(saved(f'session_id,date\na,"{date}"\n'))
+    assert table.info("a").date == "2026-09-04"
