@@ -12,6 +12,7 @@ from .tables import parse_number
 
 UNKNOWN_SPEAKER = "Unknown"
 CLOCK = r"\d{1,3}:\d{1,2}(?::0?\d{1,2})?(?:[.,]\d{1,6})?"
+DOTTED_CLOCK = r"[0-2]?\d\.[0-5]\d\.[0-5]\d(?:[.,]\d{1,6})?"
 DATE = r"\d{1,4}[/.-]\d\d?[/.-]\d{1,4}(?:T|,? )"
 _FRAMES, _ZONE = r"[:;]\d\d", r"Z|\+\d\d:?\d\d|(?<=:\d\d:\d\d)-\d\d:\d\d"
 _CLOCK = re.compile(
@@ -45,6 +46,8 @@ def parse_seconds(stamp: str) -> float | None:
     """From `83.5`, `83,5 s`, `1:23.5`, `00:01:23,500`, `1m23s` or `2:01:23 PM`."""
     if "m" in stamp and (match := _WITH_UNITS.fullmatch(stamp)):
         stamp = ":".join(match.groups("0"))
+    if re.fullmatch(DOTTED_CLOCK, stamp):
+        stamp = stamp.replace(".", ":", 2)
     if not (match := _CLOCK.fullmatch(stamp.strip())):
         return parse_number(stamp.removesuffix("s"))
     parts = [float(part) for part in match[1].replace(",", ".").split(":")]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..labels import ROLE_WORDS
-from ..speech import CLOCK, Transcript, Utterance, merge_runs, parse_seconds
+from ..speech import CLOCK, DOTTED_CLOCK, Transcript, Utterance, merge_runs, parse_seconds
 from .headers import BARE_TIME, find_headers, is_person, with_clock_times
 from .noscribe import is_noscribe, split_overlaps, without_header
 from .remarks import Numbered, first_turn, keep_heading, may_disclose
@@ -30,6 +30,7 @@ _NEXT_TURN = re.compile(
 )
 _INLINE_STAMP = re.compile(r"\[\d\d:\d\d:\d\d(?:\.\d+)?\]|#\d\d:\d\d:\d\d-\d#")
 _LEADS_TO_TIME = re.compile(r"\b(?:at|to|until|till|about|around|by|is|was|since|from|after)$")
+_DOTTED = re.compile(rf"(?:^|(?<=[\[(])){DOTTED_CLOCK}(?=[\])]|$| [^:]{{1,40}}:)")
 _LINE_NUMBER = re.compile(r"(\d{1,5})[.)]?\s+")
 
 
@@ -37,7 +38,9 @@ def parse_lines(numbered: Sequence[Numbered]) -> Transcript:
     """Speakers are empty if no line names one."""
     lines = _unnumbered([(number, text.strip()) for number, text in numbered if text.strip()])
     lines = [
-        (number, piece) for number, text in with_clock_times(lines) for piece in _turns_in(text)
+        (number, piece)
+        for number, text in with_clock_times(_undotted(lines))
+        for piece in _turns_in(text)
     ]
     whole = "\n".join(text for _, text in lines)
     lines = [(number, text) for number, text in lines if not _is_notice(text)]
@@ -67,6 +70,18 @@ def _unnumbered(lines: list[Numbered]) -> list[Numbered]:
     return [
         (number, text[match.end() if match else 0 :])
         for (number, text), match in zip(lines, matches, strict=True)
+    ]
+
+
+def _undotted(lines: list[Numbered]) -> list[Numbered]:
+    """`01.02.09` could be a date, unless the file also has an hour 0. Speech is left as it is."""
+    found = [_DOTTED.search(text) for _, text in lines]
+    stamps = [each if each and ":" not in each.string[: each.start()] else None for each in found]
+    if not any(stamp and stamp[0].startswith(("0.", "00.")) for stamp in stamps):
+        return lines
+    return [
+        (number, text.replace(stamp[0], stamp[0].replace(".", ":", 2), 1) if stamp else text)
+        for (number, text), stamp in zip(lines, stamps, strict=True)
     ]
 
 

@@ -355,3 +355,17 @@ def test_a_number_straight_after_a_numbered_label():
         assert said(content)[-2:] == [("C2", "20 pills"), ("T", "At 2:20?")]
     assert said("T1: Hi\nC1: Hi\nT2: How many?\nC2:20 pills")[-1] == ("C", "20 pills")
     assert said("T: Hi\nC: I read\nJohn 3:16 again")[-1] == ("C", "I read John 3:16 again")
+
+
+def test_times_written_with_dots():
+    rows = [("00.01.05", "T", ASK), ("01.02.09", "C", "Since 04.05.26.")]
+    for name, top, row in (
+        ("a.csv", "start,speaker,text\n", "{},{},{}"),
+        ("a.txt", "", "[{}] {}: {}"),
+        ("a.txt", "", "{} {}: {}"),
+        ("a.txt", "", "{1} ({0}): {2}"),
+    ):
+        turns = read(top + "\n".join(row.format(*each) for each in rows), name).turns
+        assert [(turn.speaker, turn.text) for turn in turns] == [each[1:] for each in rows]
+        assert [turn.start for turn in turns] == [65, 3729]
+    assert said("T: When?\nC: On\n04.05.26 I think")[-1] == ("C", "On 04.05.26 I think")
