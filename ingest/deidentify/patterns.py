@@ -40,11 +40,12 @@ _SPELLING = re.compile(r"\b(?:name|surname|spell\w*|spelt)\b", re.I)
 # An amount is never an identifier: "I took 100 200 mg tablets".
 _AMOUNT = re.compile(
     r"\s*(?:mg|mcg|ml|milli|micro|gram|units?\b|pills|tablets|calories|steps|dollars|pounds|euros"
-    r"|bucks|times\b)",
+    r"|bucks|times\b|of (?:them|those)\b)",
     re.I,
 )
 # These follow amounts and phone numbers alike, so the number's own shape decides.
-_MAYBE_AMOUNT = re.compile(r",\d|\s*of (?:them|those|my|the)\b", re.I)
+_MAYBE_AMOUNT = re.compile(r",\d|\s*of (?:my|the)\b", re.I)
+_TAKEN = re.compile(rf"\b{_either(known.TAKING - {'use', 'used', 'using', 'line'})} $", re.I)
 _DIALLED = re.compile(r"\d{5}|\d{3}[1-9]|\b0\d|\d{3}[).-] ?\d{3}[.-]|\b(?:oh?|zero)\b", re.I)
 _HELPLINE = re.compile(r"1?800(?:2738255|7997233|6624357|7848669)")
 _COUNTING = re.compile(r"one\W+two\W+three\W+four|five\W+four\W+three\W+two|1 2 3 4|5 4 3 2", re.I)
@@ -127,7 +128,10 @@ def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
 
 
 def _is_amount(text: str, start: int, end: int) -> bool:
-    is_likely = _MAYBE_AMOUNT.match(text, end) and not _DIALLED.search(text[start:end])
+    is_taken = _TAKEN.search(text[max(0, start - 20) : start])
+    is_likely = _MAYBE_AMOUNT.match(text, end) and (
+        is_taken or not _DIALLED.search(text[start:end])
+    )
     return bool(is_likely or _AMOUNT.match(text, end))
 
 

@@ -245,3 +245,8 @@ def test_initials_that_stand_for_a_person():
         "My brother OD'd. I took them with JD, then with OJ, and MJ made it worse.",
     ]
     assert cleaned(*others) == others
+
+
+def test_doses_that_were_taken_are_no_phone_number():
+    doses = ["I took 150 225 1125 of the blue ones.", "It was 150 225 1125 of them."]
+    assert cleaned(*doses) == doses
