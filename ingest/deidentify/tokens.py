@@ -76,6 +76,7 @@ class Words:
             is_given = (
                 has_lower_case and key in listed("frequent_given") and key not in known.SHOUTED
             )
+            is_surname = before.sort is Sort.NAME and gap == " " and key in known.WORD_SURNAMES
             self.tokens.append(
                 Token(
                     key,
@@ -84,7 +85,7 @@ class Words:
                     match.start(1) + len(word),
                     gap if end else ".",
                     capital=word[0].isupper()
-                    and (len(word) == 1 or is_given or not word.isupper()),
+                    and (len(word) == 1 or is_given or is_surname or not word.isupper()),
                     opens=not end or bool(_SENTENCE_BREAK.search(gap)),
                     possessive=word != match[1],
                 )

@@ -250,3 +250,7 @@ def test_initials_that_stand_for_a_person():
 def test_doses_that_were_taken_are_no_phone_number():
     doses = ["I took 150 225 1125 of the blue ones.", "It was 150 225 1125 of them."]
     assert cleaned(*doses) == doses
+
+
+def test_a_surname_in_capitals():
+    assert cleaned("It was Sarah BROWN, so YOUNG.") == ["It was [NAME_1], so YOUNG."]
