@@ -48,8 +48,11 @@ def parse_captions(lines: Sequence[Numbered]) -> Transcript:
         transcript.utterances = list(split_overlaps(map(_doubt_start, transcript.utterances)))
     transcript.utterances = merge_runs(in_time_order(transcript.utterances))
     keep_heading(transcript, outside)
-    # Every file has a header block, which is worth no notice.
-    notes = [(number, text) for number, texts in comments if may_disclose(text := " ".join(texts))]
+    # Headers are worth no notice, and noScribe's holds only settings and a file's name.
+    blocks = [(number, " ".join(texts)) for number, texts in comments]
+    notes = [
+        (number, text) for number, text in blocks if may_disclose(text) and not is_noscribe(text)
+    ]
     keep_disclosures(transcript, notes, "The captions' comments were")
     return transcript
 

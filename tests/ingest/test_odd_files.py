@@ -369,3 +369,8 @@ def test_times_written_with_dots():
         assert [(turn.speaker, turn.text) for turn in turns] == [each[1:] for each in rows]
         assert [turn.start for turn in turns] == [65, 3729]
     assert said("T: When?\nC: On\n04.05.26 I think")[-1] == ("C", "On 04.05.26 I think")
+
+
+def test_the_file_name_in_noscribes_header_is_no_note_of_risk():
+    header = "WEBVTT\n\nNOTE\nTranscribed with noScribe vers. 0.7 Audio file: Die Stunde.mp3\n\n"
+    assert said(header + cues(f"T: {ASK}", f"C: {TELL}"), "a.vtt") == ROWS[:2]
