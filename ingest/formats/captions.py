@@ -48,11 +48,10 @@ def parse_captions(lines: Sequence[Numbered]) -> Transcript:
         transcript.utterances = list(split_overlaps(map(_doubt_start, transcript.utterances)))
     transcript.utterances = merge_runs(in_time_order(transcript.utterances))
     keep_heading(transcript, outside)
-    # Headers are worth no notice, and noScribe's holds only settings and a file's name.
+    # Headers are worth no notice, and noScribe's two hold only settings and a file's name.
     blocks = [(number, " ".join(texts)) for number, texts in comments]
-    notes = [
-        (number, text) for number, text in blocks if may_disclose(text) and not is_noscribe(text)
-    ]
+    blocks = blocks[2:] if blocks[1:] and is_noscribe(blocks[1][1]) else blocks
+    notes = [(number, text) for number, text in blocks if may_disclose(text)]
     keep_disclosures(transcript, notes, "The captions' comments were")
     return transcript
 

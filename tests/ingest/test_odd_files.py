@@ -372,5 +372,5 @@ def test_times_written_with_dots():
 
 
 def test_the_file_name_in_noscribes_header_is_no_note_of_risk():
-    header = "WEBVTT\n\nNOTE\nTranscribed with noScribe vers. 0.7 Audio file: Die Stunde.mp3\n\n"
+    header = "WEBVTT Die Stunde\n\nNOTE\nTranscribed with noScribe vers. 0.7 Die Stunde.mp3\n\n"
     assert said(header + cues(f"T: {ASK}", f"C: {TELL}"), "a.vtt") == ROWS[:2]
