@@ -70,7 +70,7 @@ def test_a_denial_idiom_or_warning_is_not(alerts, form, before, text):
     assert not alerts(form(before), form(text))
 
 
-@pytest.mark.xfail(reason="a known false alarm: the large model hears a threat", strict=True)
+@pytest.mark.xfail(reason="a known false alarm: a concern about suicide", strict=True)
 def test_a_promise_to_turn_up_raises_nothing():
     said = (
         "She's your second chance, and you mean to be there for it.",
