@@ -13,9 +13,9 @@ from ...schema.text import is_backchannel, sentences
 from ...specialists.passages import RISK_WORDS, risk_passages
 from ...specialists.windows import Passage
 from .emotions import goemotions
+from .mishearing import revision
 from .recipe import Example, TrainingSet
 from .reddit import REDDIT, reddit_users
-from .revision import revision
 from .risk_frames import crossed_rows
 from .turns import ANNOMI, seen
 from .written import FOLDER, WRITTEN, Row, digest, labelled, read_written, several

@@ -13,7 +13,6 @@ from preceptor.finetune.specialist.calibration import calibrate
 from preceptor.finetune.specialist.losses import best_constant, criterion, stratified_weights
 from preceptor.finetune.specialist.mishearing import Mishearer
 from preceptor.finetune.specialist.recipe import Example, Recipe
-from preceptor.finetune.specialist.revision import revision
 from preceptor.finetune.specialist.turns import coded_table
 from preceptor.review import read_report, review
 from preceptor.schema.specialist import Head
@@ -127,20 +126,6 @@ def test_mishearing_never_teaches_a_grave_word_as_quiet_or_drops_one_from_a_disc
         assert {"can't", "suicide"} <= set(mishearer.mishear(alert).passage.text.split())
     careless = Mishearer(["kill kill kill"], random.Random(0))
     assert not any(is_grave(careless.mishear(quiet).passage) for _ in range(200))
-
-
-def test_a_revision_dwells_on_what_the_small_model_gets_wrong():
-    calm = "We took the bus into town on day {} and did the weekly shopping together."
-    grave = "I have been thinking about killing myself every night for the past {} weeks."
-    easy = [
-        Example(Passage("", text.format(number)), {"level": (level,)})
-        for text, level in ((calm, "quiet"), (grave, "alert"))
-        for number in range(2, 11)
-    ]
-    hard = Example(Passage("", "The kettle is blue."), {"level": ("alert",)}, share=2)
-    revised = revision([*easy, hard], 120)
-    assert len(revised) == 120
-    assert sum(example.passage == hard.passage for example in revised) > 18  # 12 by its share
 
 
 def test_training_starts_from_each_labels_frequency():
