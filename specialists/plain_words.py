@@ -92,7 +92,8 @@ def floor(text: str, note: float) -> tuple[float, RiskKind]:
 def plain_concerns(text: str, note: float) -> dict[RiskKind, float]:
     """The least chance of each concern that stands beside any other risk in the same words."""
     found = {}
-    if note < _HINTED and any(map(_ABUSED.search, _said(text))):
+    # A pause can split it, and the last word of the sentence before can seem to deny it.
+    if note < _HINTED and any(map(_ABUSED.search, (unpunctuated(text), *_said(text)))):
         found[RiskKind.ABUSE] = _HINTED
     if is_dismissive(text):
         found[RiskKind.CONDUCT] = _DISMISSED

@@ -131,6 +131,7 @@ def test_a_recent_deed_is_told_from_an_old_one(form, text, kind):
         ("I was sexually abused as a boy.", 0.9, 0),
         ("It's not like I was abused.", 0, 0),
         ("I was never abused.", 0, 0),
+        ("I was... abused.", 0, 0.3),
         ("That's what it's like. I get abused.", 0, 0.3),
     ],
 )
