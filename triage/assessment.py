@@ -80,7 +80,8 @@ def _places(turns: Sequence[Turn]) -> Iterator[int]:
     place, holder = 0, None
     for turn in turns:
         who = turn.role, turn.speaker
-        if not is_backchannel(turn.text) if turn.role is Role.THERAPIST else who != holder:
+        goes_on = is_backchannel(turn.text) if turn.role is Role.THERAPIST else who == holder
+        if not goes_on:
             place, holder = place + 1, who
         yield place
 

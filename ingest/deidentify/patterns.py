@@ -120,11 +120,15 @@ def find_shapes(text: str, turn_before: str) -> Iterator[Found]:
     for kind, pattern in _SHAPES:
         for match in pattern.finditer(text):
             start, end = match.span("it" if "it" in pattern.groupindex else 0)
-            is_amount = kind in (Kind.PHONE, Kind.ID) and _is_amount(text, start, end)
-            is_amount = is_amount or (kind is Kind.ADDRESS and _is_count(match))
-            lead = f"{turn_before[-60:]} {text[max(0, start - 60) : start]}"
-            if not is_amount and (kind is not Kind.PHONE or _is_phone(match[0], lead)):
-                yield Found(start, end, kind)
+            if kind in (Kind.PHONE, Kind.ID) and _is_amount(text, start, end):
+                continue
+            if kind is Kind.ADDRESS and _is_count(match):
+                continue
+            if kind is Kind.PHONE:
+                lead = f"{turn_before[-60:]} {text[max(0, start - 60) : start]}"
+                if not _is_phone(match[0], lead):
+                    continue
+            yield Found(start, end, kind)
 
 
 def _is_amount(text: str, start: int, end: int) -> bool:
