@@ -20,6 +20,8 @@ _QUESTIONS = {
     RiskKind.ABUSE: {Act.ASK_SAFETY},
 }
 _SAME_EXCHANGE_TURNS, _SUBJECT_LASTS_TURNS = 3, 6
+_MOST_UNCOUNTED_TURNS = 8
+"""In a row. A longer account may have moved on to another subject."""
 
 
 def add_assessments(
@@ -77,12 +79,14 @@ def _is_beyond_screening(steps: Iterable[AssessmentStep]) -> bool:
 
 def _places(turns: Sequence[Turn]) -> Iterator[int]:
     """A count of turns in which one account is one turn, however rows and "mm-hmm"s cut it."""
-    place, holder = 0, None
-    for turn in turns:
+    place, holder, counted_at = 0, None, 0
+    for at, turn in enumerate(turns):
         who = turn.role, turn.speaker
         goes_on = is_backchannel(turn.text) if turn.role is Role.THERAPIST else who == holder
         if not goes_on:
-            place, holder = place + 1, who
+            place, holder, counted_at = place + 1, who, at
+        elif at - counted_at > _MOST_UNCOUNTED_TURNS:
+            place += 1
         yield place
 
 

@@ -14,7 +14,7 @@ ASKING = [Act.ASK_THOUGHTS, Act.ASK_SAFETY]  # so that only the words decide
 def assessed(disclosures, questions, level="alert"):
     """The kinds that end up assessed. Both are given by turn; the first disclosure is an alert."""
     turns = [
-        Turn(id=at, speaker="T", role=Role.THERAPIST, text=questions.get(at, "Go on."))
+        Turn(id=at, speaker="T", role=Role.THERAPIST, text=questions.get(at, "Mm."))
         for at in range(40)
     ]
     flags = [
